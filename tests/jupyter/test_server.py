@@ -12,7 +12,7 @@ from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebso
 
 from tests.browser import driver
 from wtls_course.course import content
-from wtls_course.jupyter.server import PromptConnection
+from wtls_course.jupyter.connection import PromptConnection
 
 
 @pytest.fixture(scope="module")

@@ -10,18 +10,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 
+from wtls_course.jupyter import connection
+
 _NBGRADER = ("formgrader", "validate_assignment", "assignment_list", "course_list")
-
-
-class PromptConnection(ZMQChannelsWebsocketConnection):
-    """A kernel websocket without Nagle's algorithm, which holds a drag to 16 frames a second."""
-
-    def connect(self) -> Any:
-        self.websocket_handler.set_nodelay(True)
-        return super().connect()
 
 
 class OwnKernel(KernelSpecManager):
@@ -94,7 +87,7 @@ def serve(
             "ServerApp.allow_root": True,
             "ServerApp.answer_yes": True,
             "ServerApp.log_level": "ERROR",
-            "ServerApp.kernel_websocket_connection_class": f"{__name__}.PromptConnection",
+            "ServerApp.kernel_websocket_connection_class": f"{connection.__name__}.PromptConnection",
             "ServerApp.kernel_spec_manager_class": f"{__name__}.OwnKernel",
             "MappingKernelManager.transport_encryption": "auto",
             "IdentityProvider.token": token,
