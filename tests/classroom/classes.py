@@ -7,14 +7,24 @@ import sqlite3
 import zipfile
 from contextlib import closing
 
+from typer.testing import CliRunner
+
 from wtls_course.classroom.export import export
 from wtls_course.classroom.folder import Course
 from wtls_course.classroom.grade import grade
 from wtls_course.classroom.release import load
 from wtls_course.classroom.sandbox import Setup, confine
+from wtls_course.cli import app
 
 CONFINED = confine.landlock_version() >= 3
+FREE = [] if CONFINED else ["--unconfined"]
 SECRET = "918273"  # appears in the hidden test only
+
+
+def command(*arguments, status=0):
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.output
 
 
 def cell(kind, source, name=None, points=None, *, solution=False, task=False):

@@ -7,7 +7,7 @@ import time
 import psutil
 import pytest
 
-from tests.classroom.classes import CONFINED, FULL, RIGHT, zipped
+from tests.classroom.classes import FREE, FULL, RIGHT, zipped
 from tests.dask_cluster import local_cluster
 from wtls_course.classroom import collect, feedback, files, record
 
@@ -36,7 +36,7 @@ def test_after_ctrl_c_or_a_kill_the_same_command_finishes_the_job(room, tmp_path
     )
     command = [sys.executable, "-m", "wtls_course", "grade", "ps1", download, "--jobs", "2"]
     with subprocess.Popen(
-        command + ["--unconfined"] * (not CONFINED),
+        command + FREE,
         cwd=room.root,
         env=os.environ | {"TMPDIR": str(tmp_path)},
         stderr=subprocess.PIPE,

@@ -8,27 +8,18 @@ import sys
 import zipfile
 
 import pytest
-from typer.testing import CliRunner
 
-from tests.classroom.classes import CONFINED, code, find, insert, write
+from tests.classroom.classes import CONFINED, FREE, code, command, find, insert, write
 from wtls_course.classroom import init
 from wtls_course.classroom.collect import choose
 from wtls_course.classroom.folder import Course
 from wtls_course.classroom.grade import grade
 from wtls_course.classroom.release import load
 from wtls_course.classroom.sandbox import Setup
-from wtls_course.cli import app
 from wtls_course.course import content
 from wtls_course.course.answers import fill, slips
 
 NAME = "10-quadratic-wtls"
-FREE = [] if CONFINED else ["--unconfined"]
-
-
-def command(*arguments, status=0):
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result.output
 
 
 @pytest.fixture(scope="module")

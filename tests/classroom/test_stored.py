@@ -1,0 +1,59 @@
+"""A course folder that a release left behind must open whole in every later one.
+
+Each archive in `stored` was written by the release that it is named after, and is never edited. It
+has exercise 09, a Canvas roster of three, a right answer with a mark and a comment from a marker,
+a late one with a known mistake in every task, and the three exports.
+"""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.classroom.classes import FREE, command, find, zipped
+
+NAME = "09-noise-through-squares"
+ARCHIVES = sorted(Path(__file__).with_name("stored").glob("*.tar.xz"))
+
+
+@pytest.fixture(params=ARCHIVES, ids=lambda path: path.name)
+def root(request, tmp_path):
+    shutil.unpack_archive(request.param, tmp_path / "course")
+    return tmp_path / "course"
+
+
+def rows(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def assert_exports_as_stored(root):
+    for style, stored in {"csv": "", "canvas": "-canvas", "moodle": "-moodle"}.items():
+        command("export", "--course", root, "--format", style, "--to", root / "now.csv")
+        assert rows(root / "now.csv") == rows(root / f"grades{stored}.csv")
+
+
+def test_the_marks_are_the_same_before_and_after_grading_again(root):
+    assert [row["score"] for row in rows(root / "grades.csv")] == ["22.5", "0", ""]
+    assert_exports_as_stored(root)
+    summary = command("grade", NAME, "--course", root, "--force", *FREE)
+    assert "2 run" in summary and "Changed since" not in summary and "loses marks" not in summary
+    assert_exports_as_stored(root)
+    page = (root / f"feedback/s001/{NAME}/{NAME}.html").read_text("utf-8")
+    assert "2.5 / 4" in page and "Say which term is biased." in page
+
+
+def test_a_new_download_is_matched_to_the_roster_and_to_what_was_marked(root, tmp_path):
+    work = json.loads((root / f"submitted/s001/{NAME}/{NAME}.ipynb").read_bytes())
+    find(work, "tidy")["source"] = "Another answer."
+    files = {f"onestudent_101_9011_{NAME}.ipynb": work, f"threestudent_103_9012_{NAME}.ipynb": work}
+    summary = command("grade", NAME, zipped(tmp_path / "in.zip", files), "--course", root, *FREE)
+    # Only the stored result can tell that this is not the answer that the marker read.
+    assert "Changed since it was marked (1): Student Öne (s001)" in summary
+    command("export", "--course", root)
+    assert [(row["raw_score"], row["status"]) for row in rows(root / "grades.csv")] == [
+        ("22.5", "graded"),
+        ("0", "graded"),
+        ("20", "pending"),
+    ]
