@@ -26,6 +26,11 @@ class Case:
     expected: Any
     hidden: bool = False
 
+    @property
+    def arguments(self) -> list[Any]:
+        """The inputs in the order of the function's parameters."""
+        return list(self.inputs.values())
+
 
 @dataclass(frozen=True)
 class KnownSlip:

@@ -37,7 +37,7 @@ def check(name: str, *, hidden: bool = False) -> None:
     folder = Path.cwd()
     exercise = Exercise.load(_source_of(folder) if hidden else folder, hidden=hidden)
     task = exercise.task(name)
-    calls = [case.inputs.values() for case in task.cases]
+    calls = [case.arguments for case in task.cases]
     verdict = judge(task, attempt(sys._getframe(1).f_globals, name, calls))
     getattr(builtins, "display", print)(verdict)  # IPython makes `display` a built-in.
     if exercise.self_study:
@@ -51,7 +51,7 @@ def inputs(name: str, number: int = 1) -> tuple[Any, ...]:
     cases = Exercise.load().task(name).cases
     if not 1 <= number <= len(cases):
         raise ValueError(f"The inputs of {name} are numbered from 1 to {len(cases)}.")
-    return tuple(cases[number - 1].inputs.values())
+    return tuple(cases[number - 1].arguments)
 
 
 def _source_of(folder: Path) -> Path:

@@ -16,7 +16,7 @@ OWN_WORK = (
     "This task asks you to write the method yourself, and your function calls `wtls_course`. "
     "Use NumPy or SciPy here; compare with the package outside the function."
 )
-HIDDEN = (
+TOO_PARTICULAR = (
     "It is right for the inputs that you can check, but not for others of the same kind. "
     "Does it rely on a particular size or value, or on a variable from outside the function?"
 )
@@ -28,7 +28,7 @@ def judge(task: Task, outcomes: Sequence[Outcome]) -> Verdict:
     wrong = [
         index
         for index, (case, outcome) in enumerate(zip(task.cases, outcomes, strict=True))
-        if outcome.error or not _agree(task.comparison, results[index], case.expected, case)
+        if outcome.error or not task.comparison.agree(results[index], case.expected, case.arguments)
     ]
     total = len(task.cases)
     if outcomes[0].blank:
@@ -41,7 +41,7 @@ def judge(task: Task, outcomes: Sequence[Outcome]) -> Verdict:
     first = wrong[0]
     case, outcome = task.cases[first], outcomes[first]
     if case.hidden:  # Visible cases come first. Even an error's text could quote a hidden input.
-        return Verdict(task.name, "failed", "wrong for a hidden input", HIDDEN)
+        return Verdict(task.name, "failed", "wrong for a hidden input", TOO_PARTICULAR)
 
     # A slip that gets the input on show right is not what went wrong there.
     suspects = (slip for slip in task.slips if first in slip.results or slip.near or outcome.error)
@@ -57,16 +57,14 @@ def judge(task: Task, outcomes: Sequence[Outcome]) -> Verdict:
     return Verdict(task.name, "failed", summary, advice, slip, details)
 
 
-def _agree(comparison: Comparison, got: Any, expected: Any, case: Case) -> bool:
-    return comparison.agree(got, expected, list(case.inputs.values()))
-
-
 def _made(slip: KnownSlip, task: Task, results: Sequence[Any]) -> bool:
     comparison, signature = task.comparison, slip.results
     if slip.near is not None:
         comparison = replace(comparison, rtol=slip.near)
         signature = {i: case.expected for i, case in enumerate(task.cases) if not case.hidden}
-    return all(_agree(comparison, results[i], x, task.cases[i]) for i, x in signature.items())
+    return all(
+        comparison.agree(results[i], x, task.cases[i].arguments) for i, x in signature.items()
+    )
 
 
 def _difference(comparison: Comparison, got: Any, case: Case) -> str:
@@ -75,7 +73,8 @@ def _difference(comparison: Comparison, got: Any, case: Case) -> str:
         ours, theirs = conform(got, case.expected), conform(case.expected, case.expected)
     except WrongForm as error:
         return str(error)
-    if _agree(replace(comparison, rtol=max(1e-3, comparison.rtol)), got, case.expected, case):
+    rough = replace(comparison, rtol=max(1e-3, comparison.rtol))
+    if rough.agree(got, case.expected, case.arguments):
         return "That is close, but not to enough digits. Look for rounding or an approximation."
     parts = list(zip(leaves(ours), leaves(theirs), strict=True))
     for number, (part, wanted) in enumerate(parts, start=1):

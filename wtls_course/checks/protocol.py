@@ -22,7 +22,7 @@ def probe(task: Task, cell: str = "") -> str:
 
     Any lines of `cell` other than its checks are kept, and run afterwards.
     """
-    calls = json.dumps([encode(list(case.inputs.values())) for case in task.cases])
+    calls = json.dumps([encode(case.arguments) for case in task.cases])
     return (
         f"from {__name__} import report as _report\n"
         f"_report(globals(), {task.name!r}, {calls!r})\n" + CHECK_LINE.sub("", cell)

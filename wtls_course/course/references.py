@@ -1,9 +1,7 @@
 """Making an exercise's references from its solutions, and telling when they are stale."""
 
-import contextlib
 import copy
 import inspect
-import io
 import json
 import re
 import zlib
@@ -13,60 +11,21 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Exercise, Task, Verdict
-from ..checks.attempt import Outcome, attempt
+from ..checks import Exercise, Task
+from ..checks.attempt import Outcome
 from ..checks.compare import Comparison
 from ..checks.exercise import CHECK_LINE, FORMAT, HIDDEN, VISIBLE
 from ..checks.judge import judge
 from ..checks.values import decode, encode
 from .authoring import TASKS, Recipe, Slip, load_recipes
+from .bench import Bench, Calls
 from .naming import directions, pick
-from .notebook import Notebook, answer_cells, answered, grading, read_notebook, source_notebook
+from .notebook import Notebook, answer_cells, grading
 
 Json = dict[str, Any]
-Calls = list[dict[str, Any]]
 
 MAX_CALLS = 8
 SAME_INPUTS = Comparison(rtol=1e-9, atol=0)
-
-
-class Bench:
-    """Runs one answer at a time, after the notebook's read-only cells and nothing else.
-
-    So no task can come to depend on another, and a slip costs the marks of one task only.
-    """
-
-    def __init__(self, folder: Path) -> None:
-        self.notebook = read_notebook(source_notebook(folder))
-        self.solutions = {name: answered(x) for name, x in answer_cells(self.notebook).items()}
-        self._given: dict[str, Any] = {"__name__": "__main__"}
-        for cell in self.notebook["cells"]:
-            meta = grading(cell)
-            if cell["cell_type"] == "code" and meta.get("locked") and not meta.get("grade"):
-                with contextlib.chdir(folder):
-                    _run(cell["source"], self._given, meta["grade_id"])
-
-    def define(self, name: str, source: str) -> dict[str, Any]:
-        """Give the notebook's variables once `source` has run as the answer to `name`."""
-        namespace = dict(self._given)
-        _run(source, namespace, name)
-        return namespace
-
-    def attempt(self, name: str, source: str, calls: Calls) -> list[Outcome]:
-        """Call an answer on each dict of arguments."""
-        return attempt(self.define(name, source), name, [call.values() for call in calls])
-
-    def verdict(self, task: Task, source: str) -> Verdict:
-        """Judge an answer as a grader would."""
-        return judge(task, self.attempt(task.name, source, [case.inputs for case in task.cases]))
-
-
-def _run(source: str, namespace: dict[str, Any], name: str) -> None:
-    try:
-        with contextlib.redirect_stdout(io.StringIO()):
-            exec(re.sub(r"^%.*", "", source, flags=re.MULTILINE), namespace)
-    except Exception as error:
-        raise ValueError(f"The cell {name} raised {type(error).__name__}: {error}") from error
 
 
 def sources(course: Path, names: list[str]) -> list[Path]:
@@ -87,26 +46,26 @@ def regenerate(folder: Path) -> bool:
     ValueError
         If the notebook and its `tasks.py` do not make sound checks. Nothing is written then.
     """
-    visible, hidden = build(folder)
+    visible, hidden = _build(folder)
     if _matches(folder, visible, hidden):
         return False
     for path, data in ((VISIBLE, visible), (HIDDEN, hidden)):
-        (folder / path).write_bytes(dump(data))
+        (folder / path).write_bytes(_dump(data))
     return True
 
 
 def is_stale(folder: Path) -> bool:
     """Say whether the stored references differ from fresh ones by more than the tolerance."""
-    return not _matches(folder, *build(folder))
+    return not _matches(folder, *_build(folder))
 
 
-def dump(data: Json) -> bytes:
+def _dump(data: Json) -> bytes:
     """Write references with a line for each case, so that a change is easy to review."""
     text = json.dumps(data, indent=1, ensure_ascii=False)
     return (re.sub(r"\n {5,}|\n {4}(?=[]}])", "", text) + "\n").encode()
 
 
-def build(folder: Path) -> tuple[Json, Json]:
+def _build(folder: Path) -> tuple[Json, Json]:
     """Give the contents of the visible and the hidden references, having tested them."""
     recipes, bench = load_recipes(folder), Bench(folder)
     _check_cells(bench.notebook, set(recipes.tasks), set(recipes.questions))
@@ -210,7 +169,7 @@ def _try_out(task: Task, recipe: Recipe, bench: Bench) -> None:
     if not (verdict := bench.verdict(task, solution)).passed:
         raise ValueError(f"the solution fails its own check.\n{verdict}")
     if recipe.solver:
-        calls = copy.deepcopy([list(case.inputs.values()) for case in task.cases])
+        calls = copy.deepcopy([case.arguments for case in task.cases])
         verdict = judge(task, [Outcome(encode(recipe.solver(*call))) for call in calls])
         if not verdict.passed:
             raise ValueError(f"`solver` disagrees with the solution.\n{verdict}")
@@ -239,7 +198,7 @@ def _same_task(old: Task, new: Task) -> bool:
         return task.comparison, task.package_allowed, cases, slips
 
     def same(index: int, before: Any, after: Any) -> bool:
-        return new.comparison.agree(before, after, list(new.cases[index].inputs.values()))
+        return new.comparison.agree(before, after, new.cases[index].arguments)
 
     return (
         outline(old) == outline(new)

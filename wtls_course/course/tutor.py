@@ -27,12 +27,12 @@ class Note:
 
 
 def hint(name: str = "") -> Note:
-    """Give the hints for a task so far, and one more at each call. This is `%hint NAME`."""
+    """`%hint NAME` gives the hints for a task so far, and one more at each call."""
     return _about(name, "%hint", _hints)
 
 
 def solution(name: str = "") -> Note:
-    """Give the worked solution of a task, in self-study only. This is `%solution NAME`."""
+    """`%solution NAME` shows a task's worked solution, unless the exercise was set for a class."""
     return _about(name, "%solution", _solution)
 
 

@@ -11,7 +11,7 @@ from ..plots import use_style
 def load(ipython: Any) -> None:
     """Set the course's plot style and register its magics in this IPython shell."""
     use_style()
-    for magic in (demo, hint, solution):
+    for magic in (demo, tutor.hint, tutor.solution):
         ipython.register_magic_function(magic, "line")
 
 
@@ -25,13 +25,3 @@ def demo(name: str) -> None:
     except ValueError as error:
         raise UsageError(error) from None
     demos.show(name)
-
-
-def hint(task: str) -> object:
-    """`%hint TASK` gives the next hint for a task of this exercise."""
-    return tutor.hint(task)
-
-
-def solution(task: str) -> object:
-    """`%solution TASK` shows a task's worked solution, unless the exercise was set for a class."""
-    return tutor.solution(task)

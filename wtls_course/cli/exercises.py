@@ -1,4 +1,4 @@
-"""A student's self-check, and the references that it compares with."""
+"""The commands that check an exercise, and make the references that it is checked against."""
 
 from pathlib import Path
 from typing import Annotated
