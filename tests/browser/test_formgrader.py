@@ -36,3 +36,31 @@ def test_a_mark_in_formgrader_reaches_the_export_and_the_feedback(page, tmp_path
     top, bottom = (page.locator("mfrac > *").nth(i).bounding_box() for i in (0, 1))
     assert top["y"] + top["height"] <= bottom["y"]
     assert page.title() != "ran"
+
+
+def test_the_buttons_that_would_run_stock_nbgrader_name_the_command_instead(page, tmp_path):
+    root, witness = tmp_path / "course", tmp_path / "ran"
+    room = Class(root)
+    work = insert(room.answers(), "cube", code(f"open({str(witness)!r}, 'w').close()"))
+    room.submit("s", room.answers())
+    room.grade()
+    room.submit("s", work)
+
+    def results():
+        files = (path for step in ("autograded", "feedback") for path in (root / step).rglob("*"))
+        return room.scores(), {path: path.read_bytes() for path in files if path.is_file()}
+
+    before = results()
+    with driver.serving("mark", "ps1", folder=root) as server:
+        page.goto(server.address)
+        for place, button in [
+            ("manage_submissions/ps1", ".glyphicon-flash"),
+            ("manage_submissions/ps1", ".glyphicon-comment"),
+            ("manage_assignments", ".glyphicon-comment"),
+        ]:
+            page.goto(f"{server.url}formgrader/{place}")
+            page.locator(f"#main-table {button}").click()
+            expect(page.locator("#error-modal")).to_contain_text('wtls-course grade "ps1"')
+            assert "nbgrader autograde" not in page.content()
+    assert results() == before
+    assert not witness.exists()

@@ -6,6 +6,8 @@ from ..checks import Exercise
 from ..course.notebook import Notebook
 from .files import Files
 
+CHECK = "check-"  # how the nbgrader id of each of the kit's tests begins
+
 
 @dataclass(frozen=True)
 class Master:
@@ -38,4 +40,4 @@ class Assignment:
 
     def label(self, grade_id: str) -> str:
         """What students call a cell: they know the kit's test `check-tide` as the task `tide`."""
-        return grade_id.removeprefix("check-") if self.exercise else grade_id
+        return grade_id.removeprefix(CHECK) if self.exercise else grade_id
