@@ -20,7 +20,7 @@ from pathlib import Path
 
 import psutil
 
-from wtls_course.classroom.feedback import RESULT
+from wtls_course.classroom.autograded import RESULT
 from wtls_course.classroom.folder import Course
 from wtls_course.classroom.init import add_example_class, init
 from wtls_course.classroom.sandbox.confine import landlock_version

@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 from wtls_course.classroom.export import export
 from wtls_course.classroom.folder import Course
 from wtls_course.classroom.grade import grade
-from wtls_course.classroom.release import load
 from wtls_course.classroom.sandbox import Setup, confine
+from wtls_course.classroom.source import load
 from wtls_course.cli import app
 
 CONFINED = confine.landlock_version() >= 3
@@ -138,8 +138,8 @@ class Class:
     def submit(self, student, content, name="powers.ipynb"):
         return write(self.root / "submitted" / student / "ps1" / name, content)
 
-    def grade(self, download=None, *, timeout=30, fork=True, **options):
-        setup = Setup(timeout=timeout, fork=fork, confined=CONFINED)
+    def grade(self, download=None, *, timeout=30, **options):
+        setup = Setup(timeout=timeout, confined=CONFINED)
         return grade(Course(self.root), "ps1", download, **{"setup": setup} | options)
 
     def sql(self, statement, *values):

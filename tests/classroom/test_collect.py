@@ -3,9 +3,10 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.classroom.classes import FULL, SOURCE, as_bytes, cell, code, notebook, write, zipped
-from wtls_course.classroom import download
+from wtls_course.classroom import entries
 from wtls_course.classroom.folder import Course
-from wtls_course.classroom.release import load, release
+from wtls_course.classroom.release import release
+from wtls_course.classroom.source import load
 
 WRONG = {"cube": "def cube(x):\n    return 0"}
 
@@ -83,7 +84,7 @@ def test_a_folder(room, tmp_path, names):
 
 
 def test_a_bad_entry_costs_only_its_own_submission(room, tmp_path, monkeypatch):
-    monkeypatch.setattr(download, "MAX_FILE", 100_000)
+    monkeypatch.setattr(entries, "MAX_FILE", 100_000)
     work = room.answers()
     outside = [
         "../up.ipynb",

@@ -9,7 +9,7 @@ import pytest
 
 from tests.classroom.classes import FREE, FULL, RIGHT, zipped
 from tests.dask_cluster import local_cluster
-from wtls_course.classroom import collect, feedback, files, record
+from wtls_course.classroom import autograded, collect, feedback, files, record
 
 SLOW = RIGHT["cube"] + "\nimport time; time.sleep(0.5)"
 
@@ -78,8 +78,10 @@ def test_a_stop_at_every_write_of_a_resubmission_loses_nothing(room, tmp_path, m
         return wrapped
 
     for owner, name in [
+        (collect, "create"),
         (files, "save"),
         (feedback, "save"),
+        (autograded, "save"),
         (collect.shutil, "move"),
         (record.Ledger, "_penalise"),
     ]:

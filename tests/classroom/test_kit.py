@@ -11,11 +11,11 @@ import pytest
 
 from tests.classroom.classes import CONFINED, FREE, code, command, find, insert, write
 from wtls_course.classroom import init
-from wtls_course.classroom.collect import choose
 from wtls_course.classroom.folder import Course
 from wtls_course.classroom.grade import grade
-from wtls_course.classroom.release import load
 from wtls_course.classroom.sandbox import Setup
+from wtls_course.classroom.source import load
+from wtls_course.classroom.submission import choose
 from wtls_course.course import content
 from wtls_course.course.answers import fill, slips
 

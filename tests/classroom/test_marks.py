@@ -158,8 +158,3 @@ def test_a_file_that_the_course_lets_students_edit_is_theirs(room):
     write(room.root / "nbgrader_config.py", config)
     room.submit("s", "1000", "offset.txt")
     assert room.outcome(room.answers()) == FULL | {"test-square": 0}
-
-
-def test_without_fork_the_scores_are_the_same(room):
-    work = room.answers(cube="def cube(x):\n    import os; os._exit(1)")
-    assert room.outcome(work, fork=False) == FULL | {"test-cube": 0}

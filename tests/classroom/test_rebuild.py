@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.classroom.classes import Class
 from wtls_course.classroom.folder import Course
 from wtls_course.classroom.rebuild import Cell, parse, rebuild
-from wtls_course.classroom.release import load
+from wtls_course.classroom.source import load
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from tests.classroom.classes import CONFINED, FULL, SOURCE, code, insert, write, zipped
-from wtls_course.classroom.sandbox import Setup, confine, run, run_cells, session
+from wtls_course.classroom.sandbox import Setup, confine, run, run_cells, usage
 from wtls_course.course import content
 
 pytestmark = pytest.mark.skipif(not CONFINED, reason="this system has no Landlock")
@@ -132,7 +132,7 @@ def test_too_many_processes_are_stopped_and_none_is_left():
 
 
 def test_memory_and_disk_are_limited(monkeypatch):
-    monkeypatch.setattr(session, "MAX_DISK", 2**20)
+    monkeypatch.setattr(usage, "MAX_DISK", 2**20)
     fill = "import time; open('big', 'wb').write(bytes(2**21)); time.sleep(100)"
     assert errors("bytearray(2**30)", fill, memory=2**29) == ["MemoryError", "LimitError"]
 

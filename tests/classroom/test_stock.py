@@ -8,7 +8,8 @@ import sysconfig
 
 from tests.classroom.classes import Class, code, insert, write
 from wtls_course.classroom.folder import Course
-from wtls_course.classroom.release import load, release
+from wtls_course.classroom.release import release
+from wtls_course.classroom.source import load
 
 
 def nbgrader(room, *arguments):

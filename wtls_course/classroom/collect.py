@@ -1,49 +1,27 @@
-"""Put a download into `submitted`, and read a submission from there.
+"""Put a download into `submitted`.
 
 What is handed in is stored byte for byte. An earlier submission is moved to `superseded`.
 """
 
-import io
+import errno
 import itertools
 import re
 import shutil
-import zipfile
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from datetime import datetime
 from pathlib import Path, PurePosixPath
 
-from nbgrader.utils import parse_utc
-
-from ..course import content
-from ..course.notebook import read_notebook
-from .assignment import Assignment, Master
-from .download import Bundle, Entry, folder_entries, open_download, sort_out, zip_entries
-from .files import Files, digest, mirror
-from .folder import Course
-from .rebuild import DAMAGED, Cell, parse, resemblance, untouched
-from .record import LATE
+from .assignment import Assignment
+from .download import Bundle, sort_out
+from .entries import Entry, LeftOut, folder_entries, is_notebook, open_download, read_entries
+from .files import Files, create, delete
+from .folder import LATE, TIMESTAMP, Course
+from .rebuild import DAMAGED, parse
 from .roster import Roster
+from .submission import choose, made_from
 
-MAX_SUBMISSION = 100 * 2**20
-MAX_FILES = 1000
-TIMESTAMP = "timestamp.txt"
-ALIKE = 0.4  # the resemblance at which a notebook is taken for another
-_TOO_MUCH = f"the submission passes {MAX_SUBMISSION // 2**20} MB or {MAX_FILES} files"
-
-LeftOut = list[tuple[str, str]]  # a file, and the reason
-
-
-@dataclass(frozen=True)
-class Submission:
-    """The notebooks to grade, by the name of the instructor's, and the files to run them beside."""
-
-    notebooks: dict[str, list[Cell]]
-    files: Files
-    fingerprint: str
-    timestamp: datetime | None
+_BAD_NAME = (errno.EEXIST, errno.EINVAL, errno.ENAMETOOLONG, errno.ENOTDIR)
 
 
 def collect(course: Course, assignment: Assignment, download: Path, roster: Roster) -> LeftOut:
@@ -84,7 +62,7 @@ def collect(course: Course, assignment: Assignment, download: Path, roster: Rost
             if bundle.person.late or student in roster.late:
                 files[LATE] = b"The learning platform flagged this submission as late.\n"
             try:
-                _store(course, assignment.name, student, files)
+                left_out += _store(course, assignment.name, student, files)
             except (OSError, UnicodeError) as error:
                 left_out += [(e.label, f"it cannot be stored ({error})") for e in bundle.entries]
     return left_out
@@ -97,26 +75,18 @@ def _belongs_to(course: Course, assignments: Iterable[str], bundles: list[Bundle
     ]
     votes: Counter[str] = Counter()
     for bundle in bundles[:5]:
-        files, _ = _read(bundle.entries, [], open_zips=True)
-        for file in filter(_is_notebook, files):
+        files, _ = read_entries(bundle.entries, [], open_zips=True)
+        for file in filter(is_notebook, files):
             with suppress(ValueError):
                 cells = parse(files[file])
-                votes.update(name for name, path in sources if _made_from(path, cells))
+                votes.update(name for name, path in sources if made_from(path, cells))
     return max(sorted(votes), key=votes.__getitem__, default=None)
-
-
-def _made_from(original: Path, cells: list[Cell]) -> bool:
-    try:
-        notebook = read_notebook(original)
-    except (OSError, ValueError):
-        return False
-    return resemblance(Master(notebook, notebook, notebook), cells) >= ALIKE
 
 
 def _unpack(bundle: Bundle, assignment: Assignment) -> tuple[Files, LeftOut]:
     """A person's files as they are to be stored; none, if no notebook could be this assignment."""
     entries, left_out = _latest(bundle.entries)
-    files, labels = _read(entries, left_out, open_zips=True)
+    files, labels = read_entries(entries, left_out, open_zips=True)
     chosen, rejected = choose(assignment, files)
     damaged = [name for name, reason in rejected.items() if reason == DAMAGED]
     if not chosen and not damaged:
@@ -131,7 +101,7 @@ def _unpack(bundle: Bundle, assignment: Assignment) -> tuple[Files, LeftOut]:
         place = str(path.relative_to(top)) if path.is_relative_to(top) else name
         if chosen and name in rejected:
             left_out.append((labels[name], rejected[name]))
-        elif place in (TIMESTAMP, LATE) and not bundle.trusted:
+        elif place.lower() in (TIMESTAMP, LATE) and not bundle.trusted:
             left_out.append((labels[name], "its name is reserved for the course's records"))
         else:
             stored[renamed.get(name, place)] = data
@@ -151,92 +121,30 @@ def _latest(entries: list[Entry]) -> tuple[list[Entry], LeftOut]:
     return [entry for entry in entries if entry not in old], replaced
 
 
-def _read(
-    entries: list[Entry], left_out: LeftOut, *, open_zips: bool = False, room: int = MAX_SUBMISSION
-) -> tuple[Files, dict[str, str]]:
-    files: Files = {}
-    labels: dict[str, str] = {}
-    # Notebooks go first, so that a pile of other files cannot crowd them out.
-    for entry in sorted(entries, key=lambda entry: not entry.parts[-1].endswith(".ipynb")):
-        name, problem = "/".join(entry.parts), entry.problem
-        if entry.size > room or len(files) >= MAX_FILES:
-            problem = problem or _TOO_MUCH
-        elif name in files:
-            problem = "another file has the same name"
-        try:
-            if problem:
-                raise OSError(problem)
-            new, names = {name: entry.read()}, {name: entry.label}
-            if open_zips and name.lower().endswith(".zip") and not any(map(_is_notebook, files)):
-                with zipfile.ZipFile(io.BytesIO(new[name])) as archive:
-                    inner = [
-                        replace(e, label=f"{entry.label}/{e.label}") for e in zip_entries(archive)
-                    ]
-                    new, names = _read(inner, left_out, room=room)
-        except (OSError, ValueError, zipfile.BadZipFile, NotImplementedError) as error:
-            left_out.append((entry.label, str(error)))
-            continue
-        files, labels, room = files | new, labels | names, room - sum(map(len, new.values()))
-    return files, labels
-
-
-def _is_notebook(name: str) -> bool:
-    # Browsers add these endings when a notebook is downloaded.
-    return name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
-
-
-def choose(
-    assignment: Assignment, files: Files
-) -> tuple[dict[str, tuple[str, list[Cell]]], dict[str, str]]:
-    """Find the file for each of the assignment's notebooks, and say why each other was not it."""
-    candidates, rejected = [], {}
-    for name in filter(_is_notebook, files):
-        try:
-            cells = parse(files[name])
-        except ValueError as error:
-            rejected[name] = str(error)
-            continue
-        stem = PurePosixPath(name).stem
-        fit = {
-            n: 2 if n == stem else resemblance(m, cells) for n, m in assignment.notebooks.items()
-        }
-        notebook = max(fit, key=fit.__getitem__)
-        # A lesson has the same file name as its exercise, so the name proves nothing here.
-        if (
-            assignment.exercise
-            and resemblance(assignment.notebooks[notebook], cells) < ALIKE
-            and _made_from(content.NOTEBOOKS / f"{notebook}.ipynb", cells)
-        ):
-            rejected[name] = f"it is the lesson {notebook}, not the exercise of the same name"
-            continue
-        if fit[notebook] < ALIKE:
-            rejected[name] = f"it does not look like a notebook of {assignment.name}"
-            continue
-        # Of several copies: one with answers, then the one with the right name, then the newest.
-        copy = [int(number) for number in re.findall(r"\d{1,9}", stem)]
-        rank = not untouched(assignment.notebooks[notebook], cells), stem == notebook, copy
-        candidates.append((rank, name, notebook, cells))
-    chosen: dict[str, tuple[str, list[Cell]]] = {}
-    for _, name, notebook, cells in sorted(candidates, key=lambda c: c[:2], reverse=True):
-        if notebook in chosen:
-            rejected[name] = f"{chosen[notebook][0]} was graded instead"
-        chosen.setdefault(notebook, (name, cells))
-    return chosen, rejected
-
-
-def _store(course: Course, assignment: str, student: str, files: Files) -> None:
+def _store(course: Course, assignment: str, student: str, files: Files) -> LeftOut:
+    """Make `files` a student's submission, and list those that this system cannot hold."""
     folder = course.path("submitted", assignment, student)
-    old = _read(folder_entries(folder), [])[0] if folder.is_dir() else None
-    if old is not None and old | files == old and old.keys() - files.keys() <= {LATE, TIMESTAMP}:
-        return
+    old = read_entries(folder_entries(folder), [])[0] if folder.is_dir() else None
     draft = folder.with_name(f".{folder.name}.part")
+    delete(draft)
+    left_out, new = [], {}
     try:
-        mirror(draft, files)
+        for name in sorted(files, key=lambda name: not is_notebook(name)):
+            try:
+                create(draft, name, files[name])
+                new[name] = files[name]
+            except OSError as error:
+                if not new or error.errno not in _BAD_NAME:
+                    raise
+                left_out.append((f"{student}/{name}", f"it cannot be stored ({error.strerror})"))
         if old is not None:
+            if old | new == old and old.keys() - new.keys() <= {LATE, TIMESTAMP}:
+                return left_out
             shelve(course, assignment, student)
         draft.rename(folder)
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        delete(draft)
+    return left_out
 
 
 def shelve(course: Course, assignment: str, student: str) -> Path:
@@ -246,42 +154,3 @@ def shelve(course: Course, assignment: str, student: str) -> Path:
     place = next(path for n in itertools.count(1) if not (path := shelf / str(n)).exists())
     shutil.move(course.path("submitted", assignment, student), place)
     return place
-
-
-def read_submission(
-    course: Course, assignment: Assignment, student: str
-) -> tuple[Submission, LeftOut]:
-    """Read what is in `submitted` for a student. It has no notebooks if none can be graded."""
-    folder = course.path("submitted", assignment.name, student)
-    left_out: LeftOut = []
-    linked = folder.is_symlink() or (folder.parent.is_symlink() and folder.parent.name == student)
-    files, _ = _read([] if linked else folder_entries(folder), left_out)
-    chosen, rejected = choose(assignment, files)
-    left_out += rejected.items()
-    if not chosen and not left_out:
-        left_out.append(("", "it is a link" if linked else "it holds no notebook"))
-    files.pop(LATE, None)
-    try:
-        text = files.pop(TIMESTAMP, b"").decode().strip()
-        # With a space before it, nbgrader would read the offset +0100 as 100 seconds.
-        timestamp = parse_utc(re.sub(r" (?=[+-]\d)", "", text)) if text else None
-    except (ValueError, OverflowError):
-        timestamp = None
-        left_out.append((TIMESTAMP, "it holds no date, so lateness is not known"))
-    # The instructor's files replace the student's, save those that the course lets them edit.
-    editable = course.config.Autograde.get("exclude_overwriting", {}).get(assignment.name, [])
-    theirs = assignment.files.keys()
-    own = {n: data for n, data in files.items() if not _is_notebook(n) and not _clash(n, theirs)}
-    beside = own | assignment.files | {name: own[name] for name in editable if name in own}
-    handed = {f"{notebook}.ipynb": files[name] for notebook, (name, _) in chosen.items()}
-    notebooks = {notebook: cells for notebook, (_, cells) in chosen.items()}
-    where = folder.relative_to(course.root) if folder.is_relative_to(course.root) else folder
-    return (
-        Submission(notebooks, beside, digest(beside | handed), timestamp),
-        [((where / name).as_posix(), reason) for name, reason in left_out],
-    )
-
-
-def _clash(name: str, others: Iterable[str]) -> bool:
-    """Whether one side has a file where the other has a folder."""
-    return any(other.startswith(f"{name}/") or name.startswith(f"{other}/") for other in others)

@@ -11,8 +11,9 @@ from pathlib import Path
 from .files import save
 from .folder import Course
 from .markup import number
+from .person import Person
 from .record import Ledger, Standing
-from .roster import Person, Roster
+from .roster import Roster
 
 Row = list[str | float | None]
 
@@ -46,7 +47,7 @@ def export(
     with course.gradebook() as book:
         ledger, roster = Ledger(course, book), Roster(course, book)
         if roster_file:
-            if to.resolve() == roster_file.resolve():
+            if to.exists() and to.samefile(roster_file):
                 raise ValueError(f"{to} is the roster. Export to another file.")
             roster.read(roster_file)
         wanted = assignment and course.find(assignment)
@@ -115,23 +116,13 @@ def _plain(columns: list[Column], roster: Roster, course: Course) -> Iterator[Ro
             row: Row = [column.name, *times, person.id, person.last, person.first, person.email]
             if standing:
                 row += [standing.raw, standing.penalty, column.final(person.id), column.points]
-                yield [
-                    *row,
-                    "pending" if standing.pending else "graded",
-                    "yes" if standing.late else "no",
-                ]
+                row += ["pending" if standing.pending else "graded"]
+                row += ["yes" if standing.late else "no"]
             else:
                 handed_in = course.path("submitted", column.name, person.id).is_dir()
                 handed_in |= roster.turned_away(person.id, column.name)
-                yield [
-                    *row,
-                    None,
-                    None,
-                    None,
-                    column.points,
-                    "not graded" if handed_in else "missing",
-                    "",
-                ]
+                row += ["", "", "", column.points, "not graded" if handed_in else "missing", ""]
+            yield row
 
 
 def _canvas(columns: list[Column], roster: Roster, course: Course) -> Iterator[Row]:

@@ -15,6 +15,10 @@ from traitlets.config.loader import Config, PyFileConfigLoader
 
 from ..course.naming import CONFIG, directions, pick
 
+# The course's own records, beside a submission in `submitted`.
+TIMESTAMP = "timestamp.txt"
+LATE = "late.txt"  # there if the learning platform flagged it
+
 
 class Course:
     """A course folder, laid out as its `nbgrader_config.py` says."""

@@ -5,7 +5,6 @@ interruption at any point the same command finishes the job.
 """
 
 import itertools
-import shutil
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
@@ -16,17 +15,19 @@ from pathlib import Path
 
 from . import plan
 from .assignment import Assignment
-from .collect import Submission, collect, read_submission
-from .feedback import Stored, store, stored, write_feedback
-from .files import digest
+from .autograded import Outcome, read_outcome, write_autograded
+from .collect import collect
+from .feedback import write_feedback
+from .files import delete, digest
 from .folder import Course
 from .record import Ledger
-from .release import load
 from .report import Summary, write_report
 from .roster import Roster
 from .run import Job
 from .sandbox import Setup, confine
 from .score import ABSENT, BLANK
+from .source import load
+from .submission import Submission, read_submission
 from .workers import Workers, workers
 
 
@@ -139,12 +140,12 @@ class _Batch:
             outcome.notebooks.update({name: each.cells for name, each in graded.items()})
             if not any(each.limited for each in graded.values()):
                 outcome = replace(outcome, limits=[])
-            before = stored(self.course, self.assignment, student)
+            before = read_outcome(self.course, self.assignment, student)
             self._record(student, submission, outcome, before or outcome)
-            store(self.course, self.assignment, student, submission, graded, outcome)
+            write_autograded(self.course, self.assignment, student, submission, graded, outcome)
             self.summary.run += 1
 
-    def _jobs(self, students: list[str]) -> Iterator[tuple[tuple[str, Submission, Stored], Job]]:
+    def _jobs(self, students: list[str]) -> Iterator[tuple[tuple[str, Submission, Outcome], Job]]:
         """The submissions that have to be run. The others are dealt with on the way."""
         rules = version("wtls-course"), self.assignment.fingerprint, self.setup.confined
         limits = [self.setup.timeout, self.setup.memory]
@@ -152,7 +153,7 @@ class _Batch:
             submission, left_out = read_submission(self.course, self.assignment, student)
             self.summary.left_out += left_out
             fingerprint = digest({submission.fingerprint: f"{rules}{self.setup.readable}".encode()})
-            before = stored(self.course, self.assignment, student)
+            before = read_outcome(self.course, self.assignment, student)
             if not submission.notebooks:
                 self._withdraw(student)
             elif before and before.holds(fingerprint, limits) and not self.force:
@@ -160,7 +161,7 @@ class _Batch:
                 self.summary.unchanged += 1
             else:
                 job = Job(self.assignment, submission.notebooks, submission.files, self._plans)
-                yield (student, submission, Stored(fingerprint, limits, {})), job
+                yield (student, submission, Outcome(fingerprint, limits, {})), job
 
     @cached_property
     def _plans(self) -> dict[str, Setup]:
@@ -171,7 +172,7 @@ class _Batch:
             self.summary.notes.append(f"{note} Check that those tests are right.")
         return plans
 
-    def _record(self, student: str, submission: Submission, now: Stored, before: Stored) -> None:
+    def _record(self, student: str, submission: Submission, now: Outcome, before: Outcome) -> None:
         old = before.answers()
         changed = [key for key, text in now.answers().items() if old.get(key, text) != text]
         name = self.assignment.name
@@ -190,6 +191,5 @@ class _Batch:
     def _withdraw(self, student: str) -> None:
         self.summary.unusable.append(student)
         self.ledger.withdraw(self.assignment.name, student)
-        feedback = self.course.path("feedback", self.assignment.name, student)
-        shutil.rmtree(feedback, ignore_errors=True)
+        delete(self.course.path("feedback", self.assignment.name, student))
         self.advance()

@@ -10,7 +10,8 @@ from ..course.naming import CONFIG, is_course
 from ..course.notebook import answer_cells
 from .files import save
 from .folder import Course
-from .release import dump, load, release
+from .release import dump, release
+from .source import load
 
 _CONFIG = """\
 # nbgrader's settings for this course. `wtls-course` and `nbgrader` both read them.

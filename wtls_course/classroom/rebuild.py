@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from typing import Any
 
-from ..course.notebook import grading
+from ..course.notebook import Notebook, grading
 from .assignment import Master
 
 MAX_CELLS = 2000
@@ -69,8 +69,8 @@ def _cell(raw: dict[str, Any]) -> Cell:
     )
 
 
-def _given(master: Master) -> list[Cell]:
-    return [_cell(raw) for raw in master.released["cells"]]
+def _given(released: Notebook) -> list[Cell]:
+    return [_cell(raw) for raw in released["cells"]]
 
 
 def _text(cell: Cell) -> str:
@@ -97,11 +97,11 @@ def _match_exactly(given: list[Cell], cells: list[Cell]) -> dict[int, int]:
     return matches
 
 
-def resemblance(master: Master, cells: list[Cell]) -> float:
+def resemblance(released: Notebook, cells: list[Cell]) -> float:
     """The share of the instructor's answers, tests or wording that is found in `cells`."""
-    given = _given(master)
+    given = _given(released)
     found = set(_match_exactly(given, cells).values())
-    meta = [grading(cell) for cell in master.released["cells"]]
+    meta = [grading(cell) for cell in released["cells"]]
     groups = [
         {i for i, m in enumerate(meta) if m.get("solution")},
         {i for i, m in enumerate(meta) if m.get("grade") or m.get("task")},
@@ -111,14 +111,14 @@ def resemblance(master: Master, cells: list[Cell]) -> float:
     return max([wording, *(len(group & found) / len(group) for group in groups if group)])
 
 
-def untouched(master: Master, cells: list[Cell]) -> bool:
+def untouched(released: Notebook, cells: list[Cell]) -> bool:
     """Whether a notebook has nothing in it that the students' copy lacks."""
-    return {_text(cell) for cell in cells} <= {"", *map(_text, _given(master))}
+    return {_text(cell) for cell in cells} <= {"", *map(_text, _given(released))}
 
 
 def rebuild(master: Master, cells: list[Cell]) -> list[Cell]:
     """The notebook to grade: each of the instructor's cells once, in the student's order."""
-    given = _given(master)
+    given = _given(master.released)
     meta = [grading(cell) for cell in master.tested["cells"]]
     answers = {i for i, m in enumerate(meta) if m.get("solution")}
     fixed = {i for i, m in enumerate(meta) if m.get("grade") or m.get("locked") or m.get("task")}

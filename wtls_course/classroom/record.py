@@ -11,7 +11,7 @@ from nbgrader import api, utils
 from nbgrader.preprocessors import AssignLatePenalties
 
 from .assignment import Assignment, Master
-from .folder import Course
+from .folder import LATE, Course
 from .run import Marked
 
 CellKey = tuple[str, str]  # the notebook's name and the cell's nbgrader id
@@ -55,9 +55,6 @@ class Standing:
     def pending(self) -> list[CellKey]:
         """The cells that await marking."""
         return [key for key, mark in self.marks.items() if mark.pending]
-
-
-LATE = "late.txt"  # beside a submission that its platform flagged
 
 
 def _entered(grades: Collection[api.Grade], comments: Collection[api.Comment]) -> bool:

@@ -1,88 +1,16 @@
-"""Read an assignment from `source`, with nbgrader's own steps, and make the students' copy."""
+"""Write the students' copy of an assignment."""
 
 import io
 import json
-import logging
 import zipfile
-from contextlib import chdir
 from datetime import datetime
 from pathlib import Path
 
-import nbformat
-from nbgrader.converters import GenerateAssignment
-from nbgrader.preprocessors import IncludeHeaderFooter, SaveCells
-from traitlets import import_item
-
-from ..checks import Exercise
-from ..checks.exercise import HIDDEN, PRIVATE
-from ..course.authoring import TASKS
 from ..course.notebook import Notebook
-from ..course.references import regenerate
-from .assignment import Assignment, Master
-from .files import Files, digest, mirror, save, walk
+from .assignment import Assignment
+from .files import mirror, save
 from .folder import Course
 from .record import Ledger
-
-_QUIET = logging.getLogger(__name__)
-_QUIET.disabled = True  # the steps raise what they log
-
-
-def load(course: Course, name: str) -> Assignment:
-    """Read an assignment as it now stands, so that a corrected test needs no new release."""
-    name = course.find(name)
-    folder = course.path("source", name)
-    if (folder / TASKS).is_file():
-        regenerate(folder)
-    ours = (folder / HIDDEN).is_file()
-    # Whatever the course's own list says, the hidden references never go out.
-    ignore = [*course.layout.ignore, *([PRIVATE.name] if ours else [])]
-    paths = dict(walk(folder, ignore))
-    notebooks = {
-        path.stem: _master(course, path)
-        for name, path in paths.items()
-        if name == f"{path.stem}.ipynb"
-    }
-    files = {n: p.read_bytes() for n, p in paths.items() if p.is_file() and p.suffix != ".ipynb"}
-    tests = {
-        f"{stem}.ipynb": json.dumps(
-            [
-                (c["cell_type"], c["source"], c["metadata"].get("nbgrader"))
-                for c in m.tested["cells"]
-            ],
-            sort_keys=True,
-        ).encode()
-        for stem, m in notebooks.items()
-    }
-    hidden = {HIDDEN.as_posix(): (folder / HIDDEN).read_bytes()} if ours else {}
-    exercise = Exercise.load(folder, hidden=True) if ours else None
-    return Assignment(name, notebooks, files, exercise, digest(files | tests | hidden))
-
-
-def _master(course: Course, path: Path) -> Master:
-    converter = GenerateAssignment(coursedir=course.layout, config=course.config, log=_QUIET)
-    resources = {
-        "metadata": {"path": str(path.parent), "name": path.stem},
-        "nbgrader": {"assignment": path.parent.name, "notebook": path.stem, "student": "."},
-    }
-    try:
-        notebook = nbformat.read(path, as_version=4)
-        solved = tested = _plain(notebook)
-        with chdir(course.root):
-            for step in converter.preprocessors:
-                step = import_item(step) if isinstance(step, str) else step
-                if step is SaveCells:  # `Ledger` does its job, in one transaction
-                    tested = _plain(notebook)
-                    continue
-                notebook, resources = step(config=course.config, log=_QUIET)(notebook, resources)
-                if step is IncludeHeaderFooter:
-                    solved = _plain(notebook)
-    except Exception as error:  # nbgrader reports an author's mistake with any kind of exception
-        raise ValueError(f"{path} cannot be made into an assignment: {error}") from error
-    return Master(solved, tested, _plain(notebook))
-
-
-def _plain(notebook: nbformat.NotebookNode) -> Notebook:
-    return dict(json.loads(json.dumps(notebook)))
 
 
 def dump(notebook: Notebook) -> bytes:
@@ -90,17 +18,12 @@ def dump(notebook: Notebook) -> bytes:
     return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode(errors="replace")
 
 
-def students_copy(assignment: Assignment) -> Files:
-    """The files that students get."""
-    notebooks = assignment.notebooks.items()
-    return assignment.files | {f"{name}.ipynb": dump(m.released) for name, m in notebooks}
-
-
 def release(course: Course, assignment: Assignment, due: datetime | None = None) -> list[Path]:
     """Enter an assignment in the gradebook, and write the students' copy as a folder and a zip."""
     with course.gradebook() as book:
         Ledger(course, book).enter(assignment, due)
-    files = students_copy(assignment)
+    notebooks = assignment.notebooks.items()
+    files = assignment.files | {f"{name}.ipynb": dump(m.released) for name, m in notebooks}
     folder = course.path("release", assignment.name)
     mirror(folder, files)
     packed = io.BytesIO()

@@ -1,9 +1,9 @@
 """Take a student out of a course."""
 
-import shutil
 from pathlib import Path
 
 from .collect import shelve
+from .files import delete
 from .folder import Course
 from .record import Ledger
 from .roster import Roster
@@ -29,7 +29,7 @@ def remove(course: Course, student: str, *, force: bool = False) -> list[Path]:
         kept = [shelve(course, name, student) for name in handed_in]
         for name in names:
             for step in ("autograded", "feedback"):
-                shutil.rmtree(course.path(step, name, student), ignore_errors=True)
+                delete(course.path(step, name, student))
         if student in roster.people:
             roster.forget(student)
             book.remove_student(student)

@@ -92,27 +92,19 @@ def write_report(course: Course, assignment: Assignment, summary: Summary, roste
     tenths = Counter(min(9, int(10 * s.score / (s.points or 1) + 1e-9)) for s in standings.values())
     first = f"{next(iter(assignment.notebooks))}.html"
     pages = {who: course.path("feedback", assignment.name, who) / first for who in standings}
-    people = roster.people
+    commonest = sorted(summary.mistakes.items(), key=lambda item: (-item[1], item[0]))[:15]
     page = markup.page(
         "report.html",
         summary=summary,
         bands=[(f"{10 * i} to {10 * i + 9 + i // 9}%", tenths[i]) for i in reversed(range(10))],
         tallest=max(tenths.values(), default=1),
         tasks=[_task(key, labels[key], summary) for key in keys],
-        mistakes=[
-            ((labels[key], reason), count)
-            for (key, reason), count in sorted(
-                summary.mistakes.items(), key=lambda m: (-m[1], m[0])
-            )
-        ][:15],
+        mistakes=[(labels[key], reason, count) for (key, reason), count in commonest],
         links={
             who: quote(Path(os.path.relpath(to, path.parent)).as_posix())
             for who, to in pages.items()
         },
-        names={
-            who: f"{people[who].first} {people[who].last}" if who in people else ""
-            for who in standings
-        },
+        people=roster.people,
     )
     save(path, page)
     return path

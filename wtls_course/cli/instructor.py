@@ -70,7 +70,8 @@ def init(
 def release(assignment: Assignment, course: CourseFolder = Path(), due: Due = None) -> None:
     """Write the students' copy of an assignment, as a folder and a zip."""
     from ..classroom.folder import Course
-    from ..classroom.release import load, release
+    from ..classroom.release import release
+    from ..classroom.source import load
 
     with refusals():
         folder = Course(course)

@@ -18,11 +18,9 @@ from typing import Any
 import psutil
 
 from ...course import content
-from . import confine, nursery
+from . import confine, nursery, usage
 from .outputs import Output, Outputs, error_output
 
-MAX_PROCESSES = 64
-MAX_DISK = 2**30
 MAX_OUTPUT = 64 * 2**20  # bytes from a whole notebook
 _POLL = 0.2  # seconds between looks at what a submission is using
 _GRACE = 2.0  # seconds that a cell gets to answer an interrupt, or to do again what hung before
@@ -216,42 +214,24 @@ class _Session:
             self.exchange.join(min(_POLL, left))
             if self.cancel.is_set():
                 raise CancelledError
-            if time.monotonic() - self.inspected >= _POLL and (excess := self._excess()):
-                self.trouble, self.alive = ("LimitError", f"this cell used over {excess}"), False
-                break
+            if time.monotonic() - self.inspected >= _POLL:
+                if limit := usage.excess(self.child.pid, self.setup.memory, self.scratch):
+                    self.trouble, self.alive = ("LimitError", f"this cell used over {limit}"), False
+                    break
+                self.inspected = time.monotonic()
             if not self.exchange.is_alive():
                 return True
         return False
 
-    def _family(self) -> list[psutil.Process]:
-        with contextlib.suppress(psutil.Error):
-            process = psutil.Process(self.child.pid)
-            return [process, *process.children(recursive=True)]
-        return []
-
-    def _excess(self) -> str | None:
-        family, memory = self._family(), 0
-        if len(family) > MAX_PROCESSES:
-            return f"{MAX_PROCESSES} processes"
-        for process in family:
-            with contextlib.suppress(psutil.Error):
-                # Forks share pages, which only the slower measure counts once.
-                shared = sys.platform == "linux" and len(family) > 1
-                usage = process.memory_full_info() if shared else process.memory_info()
-                memory += getattr(usage, "pss", usage.rss)
-        if memory > self.setup.memory:
-            return f"{self.setup.memory // 2**20} MB of memory"
-        if _disk(self.scratch) > MAX_DISK:
-            return f"{MAX_DISK // 2**20} MB of disk"
-        self.inspected = time.monotonic()
-        return None
-
     def close(self) -> None:
         # Confined processes cannot leave their group; others have to be looked for.
-        for process in [] if self.setup.confined else self._family():
+        family = [] if self.setup.confined else usage.family(self.child.pid)
+        for process in family:
             with contextlib.suppress(psutil.Error):
                 process.kill()
-        if sys.platform != "win32":
+        if sys.platform == "win32":  # where a folder cannot be deleted while a process is in it
+            psutil.wait_procs(family, _GRACE)
+        else:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.child.pid, signal.SIGKILL)
         if self.child.process:
@@ -262,14 +242,3 @@ class _Session:
             self.child.replies.close()
             with contextlib.suppress(OSError):
                 self.child.requests.close()
-
-
-def _disk(folder: Path) -> int:
-    total, folders = 0, [str(folder)]
-    while folders:
-        with contextlib.suppress(OSError), os.scandir(folders.pop()) as entries:
-            for entry in entries:
-                total += max(4096, entry.stat(follow_symlinks=False).st_size)
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append(entry.path)
-    return total

@@ -117,7 +117,12 @@ class Shell(InteractiveShell):
         """Run `!command` through a pipe, since a confined process gets no terminal."""
         command = self.var_expand(cmd, depth=1)  # type: ignore[no-untyped-call]
         with subprocess.Popen(
-            command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
+            command,
+            shell=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="locale",
+            errors="replace",
         ) as process:
             for line in process.stdout or ():
                 print(line, end="")
