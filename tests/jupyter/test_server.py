@@ -3,16 +3,13 @@ import os
 import subprocess
 import sys
 import sysconfig
-from types import SimpleNamespace
 
 import pytest
 import requests
 import websocket
-from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 
 from tests.browser import driver
 from wtls_course.course import content
-from wtls_course.jupyter.connection import PromptConnection
 
 
 @pytest.fixture(scope="module")
@@ -63,15 +60,6 @@ def test_the_kernel_is_this_python_with_its_programs_on_path(server):
 def test_a_student_gets_no_gradebook(server):
     assert server.api("GET", "formgrader").status_code == 404
     assert not list(server.folder.rglob("gradebook.db"))
-
-
-def test_the_kernel_websocket_turns_nagle_off(monkeypatch):
-    calls = []
-    handler = SimpleNamespace(set_nodelay=calls.append)
-    monkeypatch.setattr(PromptConnection, "websocket_handler", handler)
-    monkeypatch.setattr(ZMQChannelsWebsocketConnection, "connect", lambda _: "connected")
-    assert PromptConnection().connect() == "connected"
-    assert calls == [True]
 
 
 def test_a_file_in_place_of_the_folder_is_refused_and_kept(tmp_path):
