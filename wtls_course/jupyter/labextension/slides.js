@@ -59,6 +59,7 @@ class Deck {
     panel.disposed.connect(() => this.close());
     panel.content.notebookConfig = { ...this.config, windowingMode: "none" };
     panel.addClass("wtls-deck");
+    for (let box = panel.parent; box; box = box.parent) box.addClass("wtls-around-deck");
     document.body.append(this.bar);
     this.scale();
     this.show(places.get(panel) ?? 0);
@@ -122,6 +123,9 @@ class Deck {
     if (this.listeners.signal.aborted) return;
     this.listeners.abort();
     this.bar.remove();
+    for (const box of document.querySelectorAll(".wtls-around-deck")) {
+      box.classList.remove("wtls-around-deck");
+    }
     if (this.panel.isDisposed) return;
     this.panel.removeClass("wtls-deck");
     this.panel.content.notebookConfig = this.config;
