@@ -39,12 +39,12 @@ NEXT_PICTURE = """() => { window.next = new Promise((done) => {
 }); }"""
 # One move for each frame of the screen, as a mouse gives. Playwright's own moves wait for each
 # other, which would measure Playwright.
-# Five places, so that even the coarsest slider has a new value to draw at every move.
+# Golden-ratio hops reach every value, and give even the coarsest slider a new one at every move.
 SWEEP = """async (handle, seconds) => {
   const track = handle.closest(".noUi-base").getBoundingClientRect();
   const start = performance.now();
   for (let move = 0; performance.now() < start + 1000 * seconds; move++) {
-    const clientX = track.left + (track.width * Math.abs((move % 8) - 4)) / 4;
+    const clientX = track.left + track.width * ((0.618 * move) % 1);
     const at = { clientX, clientY: track.top, buttons: 1, bubbles: true, cancelable: true };
     handle.dispatchEvent(new MouseEvent("mousemove", at));
     await new Promise(requestAnimationFrame);
