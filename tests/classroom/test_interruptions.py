@@ -9,7 +9,8 @@ import pytest
 
 from tests.classroom.classes import FREE, FULL, RIGHT, zipped
 from tests.dask_cluster import local_cluster
-from wtls_course.classroom import autograded, collect, feedback, files, record
+from wtls_course.classroom import autograded, collect, feedback, record
+from wtls_course.course import files
 
 SLOW = RIGHT["cube"] + "\nimport time; time.sleep(0.5)"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.classroom.classes import FULL, RIGHT, code, insert, write, zipped
-from wtls_course.classroom import files
+from wtls_course.course import files
 
 # The commands as they run where there is no fork, no Landlock and no UTF-8 by default.
 ELSEWHERE = """

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ..checks import Exercise
+from ..course.files import Files
 from ..course.notebook import Notebook
-from .files import Files
 
 CHECK = "check-"  # how the nbgrader id of each of the kit's tests begins
 

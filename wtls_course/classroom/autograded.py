@@ -4,9 +4,9 @@ import json
 import operator
 from dataclasses import dataclass
 
+from ..course.files import mirror, save
 from . import markup
 from .assignment import Assignment
-from .files import mirror, save
 from .folder import TIMESTAMP, Course
 from .record import CellKey
 from .run import Graded, Marked

@@ -12,10 +12,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from ..course.files import Files, create, delete
 from .assignment import Assignment
 from .download import Bundle, sort_out
 from .entries import Entry, LeftOut, folder_entries, is_notebook, open_download, read_entries
-from .files import Files, create, delete
 from .folder import LATE, TIMESTAMP, Course
 from .rebuild import DAMAGED, parse
 from .roster import Roster

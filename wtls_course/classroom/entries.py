@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PureWindowsPath
 
-from .files import Files, is_clutter, walk
+from ..course.files import Files, is_clutter, walk
 
 MAX_FILE = 50 * 2**20
 MAX_SUBMISSION = 100 * 2**20

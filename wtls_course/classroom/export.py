@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from .files import save
+from ..course.files import save
 from .folder import Course
 from .markup import number
 from .person import Person

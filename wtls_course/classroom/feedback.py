@@ -1,8 +1,8 @@
 """Write a student's feedback pages."""
 
+from ..course.files import save
 from . import markup
 from .assignment import Assignment
-from .files import save
 from .record import Ledger
 from .run import Marked
 

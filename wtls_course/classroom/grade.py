@@ -13,12 +13,12 @@ from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 
+from ..course.files import delete, digest
 from . import plan
 from .assignment import Assignment
 from .autograded import Outcome, read_outcome, write_autograded
 from .collect import collect
 from .feedback import write_feedback
-from .files import delete, digest
 from .folder import Course
 from .record import Ledger
 from .report import Summary, write_report

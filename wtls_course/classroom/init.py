@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ..course import content
 from ..course.answers import Choice, fill, slips
+from ..course.files import save
 from ..course.naming import CONFIG, is_course
 from ..course.notebook import answer_cells
-from .files import save
 from .folder import Course
 from .release import dump, release
 from .source import load

@@ -6,9 +6,9 @@ import zipfile
 from datetime import datetime
 from pathlib import Path
 
+from ..course.files import mirror, save
 from ..course.notebook import Notebook
 from .assignment import Assignment
-from .files import mirror, save
 from .folder import Course
 from .record import Ledger
 

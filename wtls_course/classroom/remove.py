@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from ..course.files import delete
 from .collect import shelve
-from .files import delete
 from .folder import Course
 from .record import Ledger
 from .roster import Roster

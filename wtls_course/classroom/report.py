@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from ..course.files import save
 from ..course.notebook import grading
 from . import markup
 from .assignment import Assignment
-from .files import save
 from .folder import Course
 from .record import CellKey, Standing
 from .roster import Roster

@@ -13,7 +13,7 @@ from typing import Any
 
 from nbgrader import api
 
-from .files import legal, save
+from ..course.files import legal, save
 from .folder import Course
 from .person import Person
 from .roster_file import read_roster

@@ -11,10 +11,10 @@ from urllib.parse import quote
 
 from ..checks import Task, probe
 from ..checks.exercise import CHECK_LINE
+from ..course.files import Files
 from ..course.notebook import grading, mark_scheme
 from . import sandbox
 from .assignment import Assignment, Master
-from .files import Files
 from .rebuild import Cell, rebuild
 from .sandbox import Ran, Setup
 from .sandbox.outputs import MAX_RICH, Output

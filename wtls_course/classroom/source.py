@@ -13,10 +13,10 @@ from traitlets import import_item
 from ..checks import Exercise
 from ..checks.exercise import HIDDEN, PRIVATE
 from ..course.authoring import TASKS
+from ..course.files import digest, walk
 from ..course.notebook import Notebook
 from ..course.references import regenerate
 from .assignment import Assignment, Master
-from .files import digest, walk
 from .folder import Course
 
 _QUIET = logging.getLogger(__name__)

@@ -9,10 +9,10 @@ from pathlib import Path, PurePosixPath
 from nbgrader.utils import parse_utc
 
 from ..course import content
+from ..course.files import Files, digest
 from ..course.notebook import read_notebook
 from .assignment import Assignment
 from .entries import LeftOut, folder_entries, is_notebook, read_entries
-from .files import Files, digest
 from .folder import LATE, TIMESTAMP, Course
 from .rebuild import Cell, parse, resemblance, untouched
 
