@@ -96,11 +96,23 @@ def test_files_as_people_save_them_give_the_same_numbers(load, text):
     assert_array_equal(values(load(text)), VALUES)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_byte_order_mark_names_the_encoding(load, encoding):
+    assert_array_equal(values(load("\ufeffΔ °C" + CLEAN[1:], encoding, x="Δ °C")), VALUES)
+
+
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"]
+    ("computer", "encoding", "name"),
+    [
+        *(("utf-8", "cp1252", name) for name in ("Größe", "T in °C", "µV ± é", "à")),
+        *(("cp1252", "utf-8", name) for name in ("Größe", "R (kΩ)", "à")),
+        ("cp1251", "cp1251", "Время"),
+        ("cp1253", "cp1253", "Δx"),
+        ("cp932", "cp932", "温度"),
+    ],
 )
-@pytest.mark.parametrize("name", ["Größe", "T in °C", "µV ± é", "à"])
-def test_encodings(load, encoding, name):
+def test_encodings_without_a_mark(load, monkeypatch, computer, encoding, name):
+    monkeypatch.setattr("locale.getencoding", lambda: computer)
     assert_array_equal(values(load(name + CLEAN[1:], encoding, x=name)), VALUES)
 
 
@@ -290,7 +302,12 @@ def test_calculated_formulas_and_a_wrong_stored_range(workbook, tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"PK\x03\x04 cut short", "not a readable .xlsx"), (b"\xd0\xcf\x11\xe0", "old .xls")],
+    [
+        (b"PK\x03\x04 cut short", "not a readable .xlsx"),
+        (b"\xd0\xcf\x11\xe0", "old .xls"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text in a known encoding"),
+        (CLEAN.encode("utf-16-le"), "Save it as UTF-8"),
+    ],
 )
 def test_other_formats(tmp_path, content, message):
     (tmp_path / "data.xlsx").write_bytes(content)
@@ -312,7 +329,7 @@ def test_limits(load, workbook, monkeypatch):
 def test_importing_the_reader_loads_no_file_library():
     code = "import sys, wtls_course.measurements; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"pandas", "openpyxl", "charset_normalizer", "matplotlib"} & set(loaded)
+    assert not {"pandas", "openpyxl", "bs4", "matplotlib"} & set(loaded)
 
 
 @pytest.mark.parametrize("separator", [",", "\t"])

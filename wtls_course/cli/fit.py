@@ -83,7 +83,7 @@ def fit(
 ) -> None:
     """Fit a polynomial to your own measurements, with errors in x and y."""
     from .. import measurements
-    from ..measurements.record import to_json
+    from ..measurements.to_json import to_json
     from ..solvers import inputs
     from ..solvers.points import MAX_DEGREE
 

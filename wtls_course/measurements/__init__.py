@@ -1,7 +1,7 @@
 """A user's own measurements, from a file to a fit.
 
-`sheets` splits a file into cells, `header` finds the table, `body` and `numerals` turn it into
-numbers, and `reader` puts those steps together.
+`text` and `workbook` open a file as `sheets` of cells, `header` finds the table, `body` and
+`numerals` turn it into numbers, and `reader` puts those steps together.
 """
 
 from .comparison import Comparison

@@ -10,12 +10,10 @@ from numpy.typing import NDArray
 
 from ..solvers.errors import InputError, NoSolutionError
 from ..solvers.fit import METHODS, fit
-from ..solvers.inputs import covariance, numbers, vector
+from ..solvers.inputs import Array, covariance, numbers, vector
 from ..solvers.result import Fit
 from ..tables import Table, Tabular
 from .comparison import Comparison
-
-Array = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,7 +75,7 @@ class Measurements(Tabular):
 
         def bars(sigma: Array | float | None, cov: Array | None) -> Array:
             if cov is not None:
-                return np.sqrt(np.diag(cov))
+                return np.asarray(np.sqrt(np.diag(cov)))
             return np.broadcast_to(0.0 if sigma is None else sigma, self.x.shape)
 
         return bars(self.sigma_x, self.cov_x), bars(self.sigma_y, self.cov_y)

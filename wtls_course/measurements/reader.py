@@ -15,7 +15,9 @@ from .body import Body, read_body
 from .dataset import Measurements
 from .header import Header, find_header, split_unit
 from .numerals import MARKS, is_number, number, to_numbers
-from .sheets import Sheet, open_sheets, quoted
+from .sheets import Sheet, check_size, quoted
+from .text import text_sheets
+from .workbook import worksheets
 
 File = str | os.PathLike[str]
 
@@ -77,7 +79,7 @@ def read(
             raise InputError(f"Give --sigma-{name[-1]} or --cov-{name[-1]}, not both.")
 
     with _about(file) as path:
-        header = find_header(open_sheets(path, sheet), x, y)
+        header = find_header(_open(path, sheet), x, y)
         columns, constants = _assign(header, {"x": x, "y": y, **stated}, mark)
         indices = list(dict.fromkeys(columns.values()))
         body = read_body(header, indices, mark)
@@ -106,6 +108,23 @@ def _about(file: File) -> Iterator[Path]:
         yield Path(file).expanduser()
     except InputError as error:
         raise InputError(f"{os.fspath(file)}: {error}") from None
+
+
+def _open(path: Path, sheet: str | None = None) -> list[Sheet]:
+    """Tell a workbook from text by its first bytes, since a file's name may mislead."""
+    if not path.exists() or path.is_dir():
+        raise InputError("there is no such file. Check its name and its folder.")
+    check_size(path.stat().st_size)
+    content = path.read_bytes()
+    if content.startswith(b"PK\x03\x04"):
+        return worksheets(content, sheet)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(
+            "this is an old .xls workbook, or one with a password. Save it as plain .xlsx or CSV."
+        )
+    if sheet is not None:
+        raise InputError("this is a text file, which has no sheets. Leave out --sheet.")
+    return text_sheets(content)
 
 
 def _mark(decimal: str | None) -> str | None:
@@ -183,7 +202,7 @@ def _matrix(file: File, size: int, mark: str | None) -> NDArray[np.float64]:
         return first is not None and len(first.cells) == size and all(map(is_number, first.cells))
 
     with _about(file) as path:
-        for sheet in filter(is_square, open_sheets(path)):
+        for sheet in filter(is_square, _open(path)):
             rows = list(sheet.rows())
             if len(rows) == size and not any(any(row.cells[size:]) for row in rows):
                 names = {index: str(index + 1) for index in range(size)}
