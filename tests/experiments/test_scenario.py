@@ -4,7 +4,7 @@ import scipy
 from numpy.testing import assert_allclose
 
 import wtls_course as wc
-from wtls_course.experiments.scenario import SHAPES
+from wtls_course.experiments.distributions import SHAPES
 
 
 @pytest.mark.parametrize("distribution", [*SHAPES, scipy.stats.expon(3, 2)])

@@ -13,19 +13,11 @@ from ..solvers.fit_many import Fits, fit_many
 from ..solvers.inputs import Array
 from ..solvers.points import MAX_DEGREE
 from ..solvers.result import Fit
+from . import distributions
 
 Seed: TypeAlias = int | np.random.Generator | np.random.SeedSequence | None
 
 MAX_POINTS = 10_000_000
-
-# Shapes for x*, each with mean 0 and variance 1.
-SHAPES = {
-    "gaussian": lambda rng, size: rng.standard_normal(size),
-    "uniform": lambda rng, size: rng.uniform(-(3**0.5), 3**0.5, size),
-    "skewed": lambda rng, size: (rng.standard_gamma(4, size) - 4) / 2,
-    "bimodal": lambda rng, size: rng.normal(rng.choice([-0.9, 0.9], size), 0.19**0.5),
-    "heavy-tailed": lambda rng, size: rng.standard_t(5, size) * 0.6**0.5,
-}
 
 
 class Draws(NamedTuple):
@@ -94,16 +86,7 @@ class Scenario:
         for name in ("mean", "spread", "sigma_x", "sigma_y", "sigma_constant"):
             check = inputs.per_point if name == "mean" else inputs.sigmas
             object.__setattr__(self, name, float(check(name, getattr(self, name), 1)[0]))
-        shape = self.distribution
-        if not (
-            shape in SHAPES
-            if isinstance(shape, str)
-            else hasattr(shape, "rvs") and np.isfinite(shape.std())
-        ):
-            raise InputError(
-                f"distribution is {shape!r}: choose one of {', '.join(SHAPES)}, or give a frozen "
-                "SciPy distribution with a finite variance."
-            )
+        distributions.check(self.distribution)
 
     @property
     def degree(self) -> int:
@@ -129,9 +112,7 @@ class Scenario:
 
     def standard_x(self, size: tuple[int, ...], rng: np.random.Generator) -> Array:
         """Draws of (x* − mean) / spread."""
-        if isinstance(shape := self.distribution, str):
-            return np.asarray(SHAPES[shape](rng, size))
-        return np.asarray((shape.rvs(size=size, random_state=rng) - shape.mean()) / shape.std())
+        return distributions.draw(self.distribution, size, rng)
 
     def noise(self, runs: int | None = None, *, rng: Seed = None) -> Draws:
         """Random numbers for `realise`. Reusing them shows what a parameter alone changes."""
@@ -160,11 +141,7 @@ class Scenario:
         return fit(sample.x, sample.y, **self._options(sample, method, known_moments))
 
     def fit_many(
-        self,
-        samples: Sample,
-        method: str = "wtls",
-        *,
-        known_moments: bool = False,
+        self, samples: Sample, method: str = "wtls", *, known_moments: bool = False
     ) -> Fits:
         """`fit_many` on a batch of samples, told the true degree and sigmas."""
         return fit_many(samples.x, samples.y, **self._options(samples, method, known_moments))

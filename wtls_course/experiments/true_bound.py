@@ -1,22 +1,18 @@
 """The Cramér-Rao bound with x* integrated out: the one that an estimator can hope to reach."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
-
 import numpy as np
-import scipy
 from numpy.polynomial.polynomial import polyvander
 
 from ..solvers.basis import Powers
 from ..solvers.errors import InputError, NoSolutionError
 from ..solvers.factors import factor
-from ..solvers.inputs import Array, beside
+from ..solvers.inputs import beside
 from ..solvers.ml.quadrature import Readings, place_nodes
+from . import distributions
 from .bounds import Bound
 from .scenario import Scenario
 
 NOISE_NODES = 9  # of the Gauss-Hermite rule for each of the two noises
-TRUE_NODES = 200  # for x*
 
 
 def crlb(scenario: Scenario) -> Bound:
@@ -37,7 +33,7 @@ def crlb(scenario: Scenario) -> Bound:
     # Work in t = (x* − mean) / spread.
     to_theta = Powers(s.degree, np.array(s.mean), np.array(s.spread)).to_theta
     theta, sigma_x = np.linalg.solve(to_theta, s.theta), s.sigma_x / s.spread
-    log_density, support, t, chance = _standard_shape(s.distribution)
+    log_density, support, t, chance = distributions.rule(s.distribution)
 
     # Every combination of t and the two noises is a point, which has a probability and a score.
     noise, weights = np.polynomial.hermite_e.hermegauss(NOISE_NODES)
@@ -59,36 +55,3 @@ def crlb(scenario: Scenario) -> Bound:
         raise NoSolutionError("The data say too little to bound θ: lower sigma_x or the degree.")
     root = to_theta @ T
     return Bound(root @ root.T, "CRLB with x* integrated out")
-
-
-class _Shape(NamedTuple):
-    """The distribution of t, and a rule for averaging over it."""
-
-    log_density: Callable[[Array], Array]  # up to a constant
-    support: tuple[float, float]
-    nodes: Array
-    weights: Array
-
-
-def _standard_shape(distribution: Any) -> _Shape:
-    z = np.linspace(-7, 7, TRUE_NODES)
-    if distribution == "bimodal":
-        return _Shape(_two_modes, (-np.inf, np.inf), 0.6 * z, np.exp(_two_modes(0.6 * z)))
-    named = {
-        "gaussian": scipy.stats.norm(),
-        "uniform": scipy.stats.uniform(),
-        "skewed": scipy.stats.gamma(4),
-        "heavy-tailed": scipy.stats.t(5),
-    }
-    shape = named[distribution] if isinstance(distribution, str) else distribution
-    if not hasattr(shape, "logpdf"):
-        raise InputError("The bound needs x* to have a density: give a continuous distribution.")
-    mean, sd = shape.mean(), shape.std()
-    low, high = (np.array(shape.support()) - mean) / sd
-    # Quantiles at evenly spaced normal scores reach far into the tails, and stop short of any edge.
-    nodes = ((shape.ppf(scipy.special.ndtr(z)) - mean) / sd).clip(low + 1e-9, high - 1e-9)
-    return _Shape(lambda t: shape.logpdf(mean + sd * t), (low, high), nodes, np.exp(-(z**2) / 2))
-
-
-def _two_modes(t: Array) -> Array:
-    return np.asarray(np.logaddexp(-((t - 0.9) ** 2) / 0.38, -((t + 0.9) ** 2) / 0.38))
