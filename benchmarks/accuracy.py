@@ -30,6 +30,7 @@ simulate = partial(wc.monte_carlo, methods=("wtls", "ml"), rng=0, progress=False
 def rows() -> Iterator[Row]:
     yield from _table_one()
     yield from _coverage()
+    yield from _precise_y()
     yield from _variations()
     yield from _cost()
 
@@ -57,6 +58,21 @@ def _coverage() -> Iterator[Row]:
             error = (share * (1 - share) / study.runs) ** 0.5
             work, found = f"95% region of `{method}`, {name}", f"{share:.1%} ± {error:.1%}"
             yield Row(work, found, target="93 to 97%", met=0.93 <= share <= 0.97)
+
+
+def _precise_y() -> Iterator[Row]:
+    rng, runs = np.random.default_rng(0), 400
+    designs = {f"{n} evenly spaced x*": np.linspace(0, 1, n) for n in (6, 12, 50)}
+    designs |= {f"{n} uniform x*": rng.uniform(0, 1, (runs, n)) for n in (12, 50)}
+    for name, t in designs.items():
+        x = rng.normal(t, 0.02, (runs, t.shape[-1]))
+        y = rng.normal(1 + t + t**2 + t**3, 0.001, x.shape)
+        shares = []
+        for method in ("ml", "wtls", "odr"):
+            fits = wc.fit_many(x, y, degree=3, sigma_x=0.02, sigma_y=0.001, method=method)
+            shares.append(np.mean(abs(fits.theta - 1) < 1.96 * fits.cov.diagonal(0, 1, 2) ** 0.5))
+        beside = f"`wtls`: {shares[1]:.1%}; `odr`: {shares[2]:.1%}"
+        yield Row(f"95% intervals of `ml`, a cubic, precise y, {name}", f"{shares[0]:.1%}", beside)
 
 
 def _variations() -> Iterator[Row]:

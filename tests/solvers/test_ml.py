@@ -135,11 +135,10 @@ def test_a_true_x_bunched_at_a_few_levels_shows_no_bias():
 @pytest.mark.parametrize(
     ("t", "degree", "sigma_x"),
     [
-        (np.repeat([0, 0.5, 1], 10), 2, 0.05),
-        (np.repeat(np.linspace(0, 1, 4), 2), 3, 0.03),
+        (np.repeat(np.linspace(0, 1, 6), 2), 3, 0.02),
         (np.linspace(0, 1, 6), 3, 0.02),
     ],
-    ids=["3 levels", "4 pairs", "6 points"],
+    ids=["6 pairs", "6 points"],
 )
 def test_a_small_design_with_precise_y_gets_honest_error_bars_or_a_refusal(t, degree, sigma_x):
     rng = np.random.default_rng(0)
@@ -150,11 +149,32 @@ def test_a_small_design_with_precise_y_gets_honest_error_bars_or_a_refusal(t, de
     assert covered.mean() > 0.95 - 3 * (0.95 * 0.05 / len(covered)) ** 0.5
 
 
-def test_precise_repeats_that_flatten_the_curve_are_refused():
-    rng, t = np.random.default_rng(11), np.repeat([0, 0.5, 1], 10)
-    x, y = rng.normal(t, 0.05), rng.normal(1 + t + t**2, 0.001)
-    with pytest.raises(wc.NoSolutionError, match="precise repeats"):
-        fit(x, y, sigma_x=0.05, sigma_y=0.001)
+def test_few_points_with_precise_y_are_spared_the_bias_of_a_wrong_gaussian(monkeypatch):
+    rng, runs = np.random.default_rng(0), 60
+    t = rng.uniform(0, 1, (runs, 30))
+    x, y = rng.normal(t, 0.02), rng.normal(polyval(t, np.ones(4)), 0.001)
+
+    def misses():
+        fits = wc.fit_many(x, y, degree=3, sigma_x=0.02, sigma_y=0.001, method="ml")
+        return (fits.theta - 1) / fits.cov.diagonal(0, 1, 2) ** 0.5
+
+    ours = misses()
+    monkeypatch.setattr(ml, "FEW", 0)
+    gaussian = misses()
+    gain = abs(gaussian.mean(axis=0)) - abs(ours.mean(axis=0))
+    assert (gain > 3 * (gaussian - ours).std(axis=0) / runs**0.5).all()
+
+
+@pytest.mark.parametrize(
+    ("levels", "repeats", "degree", "sigma_x"),
+    [(3, 10, 2, 0.05), (4, 3, 3, 0.001), (5, 6, 3, 0.03)],
+)
+def test_precise_repeats_that_flatten_the_curve_are_refused(levels, repeats, degree, sigma_x):
+    rng, t = np.random.default_rng(0), np.repeat(np.linspace(0, 1, levels), repeats)
+    for _ in range(5):
+        x, y = rng.normal(t, sigma_x), rng.normal(polyval(t, np.ones(degree + 1)), sigma_x / 50)
+        with pytest.raises(wc.NoSolutionError, match="precise repeats"):
+            fit(x, y, degree=degree, sigma_x=sigma_x, sigma_y=sigma_x / 50)
 
 
 def test_as_many_points_as_coefficients_are_interpolated():

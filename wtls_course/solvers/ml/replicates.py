@@ -14,17 +14,20 @@ from ..points import Points
 TIGHT = 0.15  # the variance of y within its groups, over what a spread of σx in the true x gives
 
 
-def check_replicates(points: Points, scatter: Array, theta: Array) -> None:
-    """Refuse `theta` if the points are such repeats, and it is a standard error from WTLS."""
+def check_replicates(points: Points, scatter: Array, theta: Array, *, precise: bool) -> None:
+    """Refuse `theta` if the points are such repeats, unless WTLS vouches for it."""
     order = np.argsort(points.y)
     y, scatter = points.y[order], scatter[order]
     group = np.append(0, np.cumsum(np.diff(y) > np.minimum(scatter[1:], scatter[:-1])))
     within = (y - (np.bincount(group, y) / np.bincount(group))[group]) / scatter
-    repeats = len(y) - group[-1] - 1
-    if not (group[-1] and 2 * repeats >= len(y) and within @ within < TIGHT * repeats):
+    levels = group[-1] + 1
+    repeats = len(y) - levels
+    if not (levels > 1 and 2 * repeats >= len(y) and within @ within < TIGHT * repeats):
         return
     wtls = polynomial.solve("wtls", points)
-    if np.linalg.norm(np.linalg.lstsq(wtls.root, theta - wtls.theta)[0]) > 1:
+    # A curve with a coefficient for every level is at its worst in the very samples that agree.
+    saturated = precise and 2 < levels <= len(theta)
+    if saturated or np.linalg.norm(np.linalg.lstsq(wtls.root, theta - wtls.theta)[0]) > 1:
         raise NoSolutionError(
             "These points are precise repeats at a few levels of x, which bias method='ml': it "
             "takes the true x to be a random sample. Use method='wtls' or 'odr'."

@@ -27,6 +27,8 @@ from .replicates import check_replicates
 
 EVIDENCE = (1.5, 5.0)  # the log Bayes factors that call for the smooth and the detailed density
 CLUSTER_TERMS = 24  # more terms, for a true x that is bunched at a few levels
+PRECISE = 0.3  # y is precise if σy is less than this fraction of its scatter
+FEW = 200  # with fewer points than this, and precise y, the Gaussian is never kept
 SHARPEST = 0.003  # σy counts as at least this fraction of the scatter that σx causes in y
 TOLERANCE = 1e-3  # on the squared length of the last Newton step, in standard errors
 MAX_STEPS = 200
@@ -53,7 +55,11 @@ def ml(points: Points) -> Solution:
 
     # More data can resolve a finer shape, and need it resolved: 12 terms at N = 500.
     smooth = round(4.3 * n ** (1 / 6))
-    for terms, needed in zip((smooth, smooth + CLUSTER_TERMS), EVIDENCE, strict=True):
+    readings, scatter = readings_of(points, model.start)
+    precise = bool(np.median(readings.sigma_y / scatter) < PRECISE)
+    # With precise y a wrong Gaussian bends the curve most, and few points cannot show it wrong.
+    evidence = (-np.inf, EVIDENCE[1]) if precise and n < FEW else EVIDENCE
+    for terms, needed in zip((smooth, smooth + CLUSTER_TERMS), evidence, strict=True):
         richer, k = replace(model, density=Density(points.x, terms)), len(path[-1])
         here = richer(np.pad(path[-1], (0, d + 2 + terms - k)))
         if _evidence(here, richer.penalty(), k) < needed:
@@ -64,7 +70,7 @@ def ml(points: Points) -> Solution:
         here, k = model(path[-1]), len(path[-1])
 
     thetas = np.array([model.theta(step) for step in path])
-    check_replicates(points, readings_of(points, model.start)[1], thetas[-1])
+    check_replicates(points, scatter, thetas[-1], precise=precise)
     # Inverting the whole matrix makes the error bars allow for the density being estimated.
     root = definite_root(np.linalg.inv(here.information[:k, :k])[:d, :d])
     if root is None:
