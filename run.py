@@ -41,7 +41,7 @@ def set_up(extra):
         return
     # Standard output is left to the command, whose result a script may be reading.
     print(f"Installing into {VENV}. This takes a few minutes, once.", file=sys.stderr)
-    if subprocess.call([PYTHON, "-m", "ensurepip"], stdout=subprocess.DEVNULL):
+    if subprocess.call([PYTHON, "-m", "ensurepip"], cwd=ROOT, stdout=subprocess.DEVNULL):
         sys.exit("This Python cannot set up pip. On Debian or Ubuntu, install python3-venv.")
     install = [PYTHON, "-m", "pip", "install", "--editable", f".[{extra}]" if extra else "."]
     if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
@@ -50,7 +50,8 @@ def set_up(extra):
 
 
 def run(arguments):
-    command, folder = [PYTHON, "-m", "wtls_course", *arguments], None
+    # -P, or a file such as random.py in the user's folder would be run in place of the library's.
+    command, folder = [PYTHON, "-P", "-m", "wtls_course", *arguments], None
     if arguments[0] == "test":
         # One single-threaded process a core. A file's tests stay together: they share servers.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

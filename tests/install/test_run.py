@@ -17,7 +17,7 @@ build-backend = "hatchling.build"
 name = "wtls-course"
 version = "0"
 """
-MAIN = "import os, sys; print([sys.prefix, os.getcwd(), *sys.argv[1:]]); sys.exit(3)"
+MAIN = "import os, random, sys; print([sys.prefix, os.getcwd(), *sys.argv[1:]]); sys.exit(3)"
 
 
 @pytest.fixture
@@ -35,7 +35,9 @@ def test_it_sets_up_once_passes_the_command_through_and_notices_a_change(script,
         command = [sys.executable, script, "fit", "my data.csv"]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
-    first, second = run(), run()
+    first = run()
+    (tmp_path / "random.py").write_text("print('A file of the user ran.')", encoding="utf-8")
+    second = run()
     expected = [str(script.with_name(".venv")), str(tmp_path), "fit", "my data.csv"]
     assert first.stdout == second.stdout == f"{expected}\n"
     assert first.returncode == second.returncode == 3
