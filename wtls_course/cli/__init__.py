@@ -23,5 +23,6 @@ for module in (launch, exercises, instructor, fit, paper):
 @app.callback()
 def _speak_unicode() -> None:
     # On Windows a pipe has the local code page, which lacks θ and χ.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
