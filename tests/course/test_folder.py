@@ -36,7 +36,7 @@ def revise(notebook):
 def test_a_new_folder_has_every_lesson_and_exercise_but_no_solution(course):
     for lesson in content.lessons():
         assert (course / lesson.name).read_bytes() == lesson.read_bytes()
-    for source in content.EXERCISES.glob("[0-9]*"):
+    for source in content.EXERCISES.glob("*/"):
         assert (course / "exercises" / source.name / f"{source.name}.ipynb").is_file()
     assert not any(b"BEGIN SOLUTION" in data for data in files(course).values())
     assert not list(course.rglob("hidden.json"))
@@ -84,6 +84,21 @@ def test_a_damaged_record_costs_no_work(course, record):
     (course / folder.RECORD).write_text(record, encoding="utf-8")
     assert folder.fill(course).added == []
     assert (course / LESSON).read_bytes() == mine
+
+
+def test_an_exercise_that_is_still_being_written_is_left_out(course):
+    draft = content.EXERCISES / "14-draft"
+    draft.mkdir()
+    shutil.copy(content.EXERCISES / "10-quadratic-wtls" / LESSON, draft / "14-draft.ipynb")
+    assert folder.fill(course) == folder.Changes(added=[], outdated=[])
+
+
+def test_what_finder_and_explorer_leave_in_the_kit_is_no_new_version(course):
+    for place in (content.NOTEBOOKS, content.EXERCISES, content.EXERCISES / "10-quadratic-wtls"):
+        for name in (".DS_Store", f"._{LESSON}", "Thumbs.db", "desktop.ini"):
+            (place / name).write_bytes(b"\0\5\26\7")
+    assert folder.fill(course) == folder.Changes(added=[], outdated=[])
+    assert folder.first_page() == "00-welcome.ipynb"
 
 
 def test_starting_inside_the_course_does_not_nest_another(course):

@@ -59,6 +59,14 @@ def test_checks_in_the_notebook_feed_the_progress_table(path, tmp_path):
     assert "1 of 6" in str(table)
 
 
+def test_a_renamed_exercise_keeps_its_progress_and_its_link(path, tmp_path, monkeypatch):
+    run_check(answered(path), "cost")
+    monkeypatch.chdir(tmp_path)
+    path.parent.rename(tmp_path / "exercises" / "first try")
+    assert progress().summary.startswith("1 of 6")
+    assert f'href="exercises/first%20try/{NAME}.ipynb"' in progress()._repr_html_()
+
+
 def test_a_damaged_record_is_written_anew(path, tmp_path):
     (path.parent / ".progress.json").write_text("{")
     run_check(answered(path), "cost")

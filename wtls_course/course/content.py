@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from ..checks import has_checks
+from .notebook import notebooks_in
+
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 # A wheel carries the content inside the package; a checkout has it beside the package.
@@ -13,4 +16,9 @@ DOCS = ROOT / "docs"
 
 def lessons() -> list[Path]:
     """The lessons' notebooks, in the order in which they are read."""
-    return sorted(NOTEBOOKS.glob("*.ipynb"))
+    return notebooks_in(NOTEBOOKS)
+
+
+def exercises() -> list[Path]:
+    """The exercises' source folders. One that has no references yet is still being written."""
+    return sorted(filter(has_checks, EXERCISES.iterdir()))

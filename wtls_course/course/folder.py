@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import content
+from .files import Files, save
 from .student_copy import study_copy
 
 DEFAULT_NAME = "my-wtls-course"
@@ -47,8 +48,8 @@ def fill(folder: Path) -> Changes:
         if missing:
             changes.added.append(name)
         for file in missing:
-            _write(folder / file, files[file])
-    _write(folder / RECORD, json.dumps({"format": 1, "versions": versions}, indent=1).encode())
+            save(folder / file, files[file])
+    save(folder / RECORD, json.dumps({"format": 1, "versions": versions}, indent=1).encode())
     return changes
 
 
@@ -60,21 +61,13 @@ def advice(outdated: list[str]) -> str:
     )
 
 
-def _parts() -> Iterator[tuple[str, dict[str, bytes]]]:
+def _parts() -> Iterator[tuple[str, Files]]:
     """Each lesson and exercise: its name in a student's folder, and its files by their names."""
     for lesson in content.lessons():
         yield lesson.name, {lesson.name: lesson.read_bytes()}
-    for source in sorted(content.EXERCISES.glob("[0-9]*")):
+    for source in content.exercises():
         name = f"exercises/{source.name}"
         yield name, {f"{name}/{file}": data for file, data in study_copy(source).items()}
-
-
-def _write(path: Path, data: bytes) -> None:
-    """Write whole or not at all: half a notebook would pass for the student's own ever after."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(data)
-    partial.replace(path)
 
 
 def _read_record(folder: Path) -> dict[str, str]:

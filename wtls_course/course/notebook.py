@@ -34,9 +34,14 @@ def read_notebook(path: Path) -> Notebook:
     return notebook
 
 
+def notebooks_in(folder: Path) -> list[Path]:
+    """List a folder's notebooks, without the `._NAME` that macOS leaves beside each on a stick."""
+    return sorted(folder.glob("[!.]*.ipynb"))
+
+
 def source_notebook(folder: Path) -> Path:
     """Find the one notebook in an exercise's source folder."""
-    found = list(folder.glob("*.ipynb"))
+    found = notebooks_in(folder)
     if len(found) != 1:
         raise ValueError(f"{folder} should hold one notebook, and holds {len(found)}.")
     return found[0]

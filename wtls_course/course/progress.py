@@ -14,9 +14,11 @@ EMPTY = "There are no exercises in this folder. `wtls-course start` makes one th
 
 @dataclass(frozen=True, repr=False)
 class Progress:
-    """The status of each task of each exercise. It shows as a table."""
+    """The status of each task of each exercise, by the name of its folder. It shows as a table."""
 
     exercises: dict[str, dict[str, Status]]
+    # The link to each notebook, which keeps its name when a student renames the folder.
+    links: dict[str, str]
 
     @property
     def summary(self) -> str:
@@ -33,10 +35,11 @@ class Progress:
             return f"<p>{EMPTY}</p>"
         key = f"{MARKS['passed']} passed, {MARKS['failed']} not right yet, {MARKS['blank']} to do"
         headings = ("Exercise", "Tasks", "Passed", "Next task")
-        rows = [_row("th", *headings), *(_exercise(*item) for item in self.exercises.items())]
+        head = _row("th", *headings)
+        rows = [_exercise(name, self.links[name], tasks) for name, tasks in self.exercises.items()]
         return (
-            f'<table style="margin-left:0;font-size:inherit"><thead>{rows[0]}</thead>'
-            f"<tbody>{''.join(rows[1:])}</tbody></table><p>{self.summary} ({key})</p>"
+            f'<table style="margin-left:0;font-size:inherit"><thead>{head}</thead>'
+            f"<tbody>{''.join(rows)}</tbody></table><p>{self.summary} ({key})</p>"
         )
 
 
@@ -48,22 +51,23 @@ def progress(folder: Path | str = ".") -> Progress:
     >>> progress("no-such-folder").exercises
     {}
     """
-    exercises: dict[str, dict[str, Status]] = {}
+    table = Progress({}, {})
     for path in sorted(filter(has_checks, Path(folder).glob("exercises/*"))):
-        last = statuses(path)
-        exercises[path.name] = {
+        exercise, last = Exercise.load(path), statuses(path)
+        table.links[path.name] = quote(f"exercises/{path.name}/{exercise.name}.ipynb")
+        table.exercises[path.name] = {
             task: next((status for status in MARKS if status == last.get(task)), "blank")
-            for task in Exercise.load(path).tasks
+            for task in exercise.tasks
         }
-    return Progress(exercises)
+    return table
 
 
 def _score(tasks: list[Status]) -> str:
     return f"{tasks.count('passed')} of {len(tasks)}"
 
 
-def _exercise(name: str, tasks: dict[str, Status]) -> str:
-    link = f'<a href="exercises/{quote(name)}/{quote(name)}.ipynb">{html.escape(name)}</a>'
+def _exercise(name: str, address: str, tasks: dict[str, Status]) -> str:
+    link = f'<a href="{address}">{html.escape(name)}</a>'
     marks = " ".join(
         f'<b title="{html.escape(task)}" style="color:{COLOURS[status]}">{MARKS[status]}</b>'
         for task, status in tasks.items()

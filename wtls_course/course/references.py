@@ -19,6 +19,7 @@ from ..checks.judge import judge
 from ..checks.values import decode, encode
 from .authoring import TASKS, Recipe, Slip, load_recipes
 from .bench import Bench, Calls
+from .files import save
 from .naming import directions, pick
 from .notebook import Notebook, answer_cells, grading
 
@@ -50,7 +51,7 @@ def regenerate(folder: Path) -> bool:
     if _matches(folder, visible, hidden):
         return False
     for path, data in ((VISIBLE, visible), (HIDDEN, hidden)):
-        (folder / path).write_bytes(_dump(data))
+        save(folder / path, _dump(data))
     return True
 
 

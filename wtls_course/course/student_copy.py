@@ -4,10 +4,8 @@ import json
 from pathlib import Path
 
 from ..checks.exercise import PRIVATE, VISIBLE
+from .files import Files, walk
 from .notebook import grading, read_notebook, source_notebook, unanswered
-
-# What nbgrader leaves out of a release.
-LEFT_OUT = {PRIVATE.name, "__pycache__", ".ipynb_checkpoints"}
 
 CLOSING = """\
 ---
@@ -18,16 +16,12 @@ solution. For a written question it shows a model answer, and the mark scheme to
 [Back to the lesson](../../{name}.ipynb) · [Your progress](../../00-welcome.ipynb)"""
 
 
-def study_copy(folder: Path) -> dict[str, bytes]:
+def study_copy(folder: Path) -> Files:
     """Give the files that a student gets from an exercise's source folder, by relative name.
 
     The notebook is what nbgrader would release, with a closing note on worked solutions.
     """
-    files = {
-        path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and LEFT_OUT.isdisjoint(path.relative_to(folder).parts)
-    }
+    files = {name: x.read_bytes() for name, x in walk(folder, [PRIVATE.name]) if x.is_file()}
     source = source_notebook(folder)
     notebook = read_notebook(source)
     for cell in notebook["cells"]:

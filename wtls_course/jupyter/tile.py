@@ -1,6 +1,5 @@
 """The server's half of the launcher tile: put the course in the user's folder."""
 
-import asyncio
 from pathlib import Path
 
 from jupyter_server.auth.decorator import authorized
@@ -24,8 +23,8 @@ class CourseHandler(APIHandler):
         root = Path(self.contents_manager.root_dir)
         course = folder.locate(root)
         try:
-            changes = await asyncio.to_thread(folder.fill, course)
-        except OSError as error:
+            changes = folder.fill(course)  # Not in a thread: a double click would race with itself.
+        except (OSError, ValueError) as error:
             raise web.HTTPError(500, "The course could not be written: %s", error) from error
         await self.finish(
             {
