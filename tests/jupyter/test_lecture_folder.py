@@ -1,8 +1,12 @@
+import os
 import shutil
+import signal
+import subprocess
 
 import nbformat
 import pytest
 
+from tests.browser import driver
 from wtls_course.course import content
 from wtls_course.jupyter import lecture
 
@@ -32,7 +36,7 @@ def test_an_unknown_lesson_lists_those_there_are():
 @pytest.mark.parametrize("text", ["not JSON", "[]", "{}"])
 def test_a_file_that_is_no_notebook_is_refused(tmp_path, text):
     (tmp_path / "talk.ipynb").write_text(text, encoding="utf-8")
-    with pytest.raises(ValueError, match=r"talk\.ipynb is not a notebook"):
+    with pytest.raises(ValueError, match=r"talk\.ipynb is not a Jupyter notebook"):
         lecture.find("talk.ipynb")
 
 
@@ -58,6 +62,35 @@ def test_a_lecturers_edits_are_kept_and_the_original_is_untouched(tmp_path):
     assert sorted(path.name for path in kept[0].iterdir()) == ["mine.ipynb", "votes.csv"]
     assert b"A question from the room" in (kept[0] / mine.name).read_bytes()
     assert mine.read_bytes() == LESSON.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"slideshow": {"slide_type": "notes"}},
+        {"tags": ["show-input"]},
+        {"jupyter": {"source_hidden": True}},
+    ],
+)
+def test_a_change_to_how_a_slide_shows_is_an_edit(setting):
+    kept = []
+    with lecture.hall(LESSON, kept.append) as root:
+        notebook = nbformat.read(root / LESSON.name, as_version=4)
+        notebook.cells[0].metadata.update(setting)
+        nbformat.write(notebook, root / LESSON.name)
+    assert [path.name for path in kept[0].iterdir()] == [LESSON.name]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGHUP")
+def test_closing_the_terminal_keeps_the_edits(tmp_path):
+    command = [*driver.WTLS_COURSE, "lecture", "--no-browser", "--port", "0"]
+    scratch = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, env=scratch, stdout=subprocess.PIPE) as process:
+        next(line for line in process.stdout if b"Ctrl-C" in line)
+        (next(tmp_path.glob("wtls-lecture-*")) / "votes.csv").write_bytes(b"a,b")
+        process.stdout.close()
+        process.send_signal(signal.SIGHUP)
+    assert [path.name for path in tmp_path.glob("lecture-edits-*/*")] == ["votes.csv"]
 
 
 def test_edits_that_cannot_be_moved_stay_where_they_are(tmp_path, monkeypatch):

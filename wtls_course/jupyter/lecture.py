@@ -11,6 +11,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from .. import demos
 from ..course import content, folder
+from ..course.files import save, walk
+from ..course.notebook import Cell, read_notebook
 
 GALLERY = "gallery.ipynb"
 
@@ -18,8 +20,9 @@ GALLERY = "gallery.ipynb"
 def find(lesson: str) -> Path:
     """The notebook that `lesson` means: a lesson's number or name, or the path of any notebook."""
     if Path(lesson).is_file():
-        if not lesson.endswith(".ipynb") or isinstance(_written(Path(lesson)), bytes):
+        if not lesson.endswith(".ipynb"):
             raise ValueError(f"{lesson} is not a notebook: name a lesson or an .ipynb file.")
+        read_notebook(Path(lesson))  # Refuse a damaged one now, and not in front of the room.
         return Path(lesson)
     lessons = content.lessons()
     for path in lessons:
@@ -53,11 +56,10 @@ def hall(notebook: Path | None, kept: Callable[[Path], None]) -> Iterator[Path]:
         shutil.rmtree(root, ignore_errors=True)
 
 
-def _copy_out(root: Path, names: list[Path]) -> Path:
+def _copy_out(root: Path, names: list[str]) -> Path:
     copy = Path(mkdtemp(prefix="lecture-edits-", dir=Path.cwd()))
     for name in names:
-        (copy / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(root / name, copy / name)
+        save(copy / name, (root / name).read_bytes())
     return copy
 
 
@@ -78,26 +80,31 @@ def _gallery() -> dict[str, object]:
 
 
 def _title(lesson: Path) -> str:
-    first_cell = json.loads(lesson.read_bytes())["cells"][0]
-    return "".join(first_cell["source"]).splitlines()[0].lstrip("# ")
+    first_cell: str = read_notebook(lesson)["cells"][0]["source"]
+    return first_cell.splitlines()[0].lstrip("# ")
 
 
-def _contents(root: Path) -> dict[Path, object]:
-    names = [path.relative_to(root) for path in root.rglob("*") if path.is_file()]
-    return {
-        name: _written(root / name)
-        for name in names
-        if not any(part.startswith((".", "__")) for part in name.parts)
-    }
+def _contents(root: Path) -> dict[str, object]:
+    return {name: _written(path) for name, path in walk(root, [".*"]) if path.is_file()}
 
 
 def _written(path: Path) -> object:
     """What a person wrote: a notebook's cells without their outputs, or another file's bytes."""
     try:
-        return [
-            ("".join(cell["source"]), cell["metadata"].get("slideshow"))
-            for cell in json.loads(path.read_bytes())["cells"]
-            if cell["source"]
-        ]
-    except (ValueError, KeyError, TypeError):
+        cells = read_notebook(path)["cells"]
+    except ValueError:
         return path.read_bytes()
+    return [_as_shown(cell) for cell in cells if cell["source"]]
+
+
+def _as_shown(cell: Cell) -> object:
+    """A cell's text, and the settings that decide how a slide shows it."""
+    settings = cell.get("metadata", {})
+    folded = settings.get("jupyter", {}).get("source_hidden", False)
+    return (
+        cell["source"],
+        cell.get("cell_type"),
+        settings.get("slideshow"),
+        settings.get("tags", []),
+        folded,
+    )

@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import signal
+import sys
 import sysconfig
 from collections.abc import Callable, Sequence
 from contextlib import chdir
@@ -12,7 +14,7 @@ from typing import Any
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyterlab.labapp import LabApp
 
-from wtls_course.jupyter import connection
+from .connection import PromptConnection
 
 _NBGRADER = ("formgrader", "validate_assignment", "assignment_list", "course_list")
 
@@ -87,8 +89,8 @@ def serve(
             "ServerApp.allow_root": True,
             "ServerApp.answer_yes": True,
             "ServerApp.log_level": "ERROR",
-            "ServerApp.kernel_websocket_connection_class": f"{connection.__name__}.PromptConnection",
-            "ServerApp.kernel_spec_manager_class": f"{__name__}.OwnKernel",
+            "ServerApp.kernel_websocket_connection_class": _name(PromptConnection),
+            "ServerApp.kernel_spec_manager_class": _name(OwnKernel),
             "MappingKernelManager.transport_encryption": "auto",
             "IdentityProvider.token": token,
             "LabApp.log_level": "ERROR",
@@ -101,6 +103,13 @@ def serve(
         server.initialize(
             [f"--{name}={value}" for name, value in options.items()], starter_extension=LabApp.name
         )
+        # Closing the terminal stops the server as Ctrl-C does, so that the caller can tidy up.
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))
         server.web_app.settings["page_config_hook"] = configure_page
         server.io_loop.add_callback(lambda: ready(f"{server.connection_url}{page}?token={token}"))
         server.start()
+
+
+def _name(kind: type) -> str:
+    return f"{kind.__module__}.{kind.__name__}"
