@@ -7,6 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
+from .batch import per_matrix
 from .errors import InputError
 from .inputs import Array
 
@@ -66,8 +67,8 @@ class Powers:
     def to_theta(self) -> Array:
         """Column k is uᵏ expanded in powers of x. Row 0 is thus the basis at x = 0."""
         j, excess, binomial = _pascal(self.degree)
-        shift = (-self.centre / self.scale)[..., None, None]
-        return np.asarray(binomial * shift**excess / self.scale[..., None, None] ** j)
+        shift = per_matrix(-self.centre / self.scale)
+        return np.asarray(binomial * shift**excess / per_matrix(self.scale) ** j)
 
 
 @cache

@@ -45,16 +45,16 @@ def moments(points: Points) -> Array:
     if points.moments is not None:
         return points.moments
     degree, n = points.basis.degree, points.x.shape[-1]
+    means = np.zeros((*points.x.shape[:-1], max(2 * degree - 1, 1)))
+    means[..., 0] = 1
     if degree <= 2 and points.alike:  # standardising x has measured these already
-        means = np.zeros((*points.x.shape[:-1], 3))
-        means[..., 0], means[..., 2:] = 1, 1 - points.var_x
+        means[..., 2:] = 1 - points.var_x
         return means
     weight = np.full(n, 1 / n)
     if not points.alike:
         # A point whose error exceeds the whole spread of x would swamp a plain mean.
         weight[np.broadcast_to(points.var_x > 1, n)] *= points.var_x[points.var_x > 1] ** -degree
         weight /= weight.sum()
-    means = np.ones((*points.x.shape[:-1], max(2 * degree - 1, 1)))
     for r, H in enumerate(islice(hermite(points.x, points.var_x), means.shape[-1] - 1), 1):
         means[..., r] = H @ weight
     return means
@@ -67,25 +67,25 @@ def covariance_terms(points: Points) -> tuple[Array, Array]:
     and one for a noisy constant. The moments are the population's, because a point's own x in its
     weight would bias the fit.
     """
-    degree, noisy = points.basis.degree, points.var_constant > 0
-    G = moments(points)[..., _hankel(degree)]
+    degree, known = points.basis.degree, moments(points)
+    matrices = known.dot(_terms_of_moments(degree))
+    matrices = matrices.reshape(*known.shape[:-1], degree + 1, degree + 2, degree + 2)
     if degree > 2 or not points.alike:
         # Estimates from few or noisy points can be moments that no distribution has.
-        values, vectors = lapack.eigh(G)
-        G = G - (vectors * np.minimum(values, 0)[..., None, :]) @ vectors.mT
-    D = _derivatives(degree)
-    terms = (*points.x.shape[:-1], degree + 1 + noisy)
-    weights = np.empty((*terms, 1 if points.alike else points.x.shape[-1]))
-    for m, power in enumerate(accumulate([points.var_x] * degree, mul)):
-        weights[..., m, :] = power
-    weights[..., degree, :] = points.var_y
-    matrices = np.zeros((*terms, degree + 2, degree + 2))
-    matrices[..., :degree, :-1, :-1] = D.mT @ G[..., None, :, :] @ D
-    matrices[..., degree, -1, -1] = 1
-    if noisy:
+        values, vectors = lapack.eigh(known[..., _hankel(degree)])
+        if (values < 0).any():
+            matrices -= _terms((vectors * np.minimum(values, 0)[..., None, :]) @ vectors.mT)
+    variances = [*accumulate([points.var_x] * degree, mul), points.var_y]
+    if points.var_constant:
         origin = points.basis.to_theta[..., 0, :]
-        matrices[..., -1, :-1, :-1] = origin[..., :, None] * origin[..., None, :]
-        weights[..., -1, :] = points.var_constant
+        term = np.zeros((*origin.shape[:-1], 1, degree + 2, degree + 2))
+        term[..., 0, :-1, :-1] = origin[..., :, None] * origin[..., None, :]
+        matrices = np.concatenate([matrices, term], axis=-3)
+        variances.append(np.array(points.var_constant))
+    rows = 1 if points.alike else points.x.shape[-1]
+    weights = np.empty((*points.x.shape[:-1], len(variances), rows))
+    for m, variance in enumerate(variances):
+        weights[..., m, :] = variance
     return weights, matrices
 
 
@@ -109,6 +109,25 @@ def residual_variance(points: Points, theta: Array) -> tuple[Array, Array]:
         intercept = np.vecdot(points.basis.to_theta[..., 0, :], theta)[..., None]
         floor = floor + points.var_constant * intercept**2
     return np.asarray(from_x), floor
+
+
+def _terms(G: Array) -> Array:
+    """The matrix for each power of σx², given G[j, k] = E[x*ʲ⁺ᵏ]; and a blank one for y."""
+    degree = G.shape[-1]
+    D, matrices = (
+        _derivatives(degree),
+        np.zeros((*G.shape[:-2], degree + 1, degree + 2, degree + 2)),
+    )
+    matrices[..., :-1, :-1, :-1] = D.mT @ G[..., None, :, :] @ D
+    return matrices
+
+
+@cache
+def _terms_of_moments(degree: int) -> Array:
+    """The terms are linear in the moments. Row r is what E[x*ʳ] multiplies, flattened."""
+    terms = _terms(np.eye(max(2 * degree - 1, 1))[:, _hankel(degree)])
+    terms[0, -1, -1, -1] = 1  # y's
+    return terms.reshape(len(terms), -1)
 
 
 @cache

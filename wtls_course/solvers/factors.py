@@ -46,7 +46,7 @@ def factor(Z: Array) -> Factored:
     """Factor Z = [A y] once: its triangle holds R, Qᵀy and the length of the residual."""
     U = triangle(Z)
     sizes = abs(U)
-    distance, lengths = sizes.T[-1, -1], sizes[..., :-1].sum(axis=-2)
+    distance, lengths = sizes.T[-1, -1], np.add.reduce(sizes[..., :-1], -2)
     U[..., -1, -1] = -1  # so that U⁻¹ = [[R⁻¹, θ], [0, −1]]
     lost = sizes.diagonal(0, -2, -1)[..., :-1] * WORST_CONDITION <= lengths
     if np.count_nonzero(lost):  # one singular problem must not stop the batch
@@ -54,7 +54,7 @@ def factor(Z: Array) -> Factored:
         U[singular], lengths[singular] = np.eye(U.shape[-1]), 2 * WORST_CONDITION
     inverse = lapack.invert_triangle(U)
     T = inverse[..., :-1, :-1]
-    condition = np.vecdot(lengths, abs(T).sum(axis=-1))
+    condition = np.vecdot(lengths, np.add.reduce(abs(T), -1))
     return Factored(inverse[..., :-1, -1], T, distance, condition > WORST_CONDITION)
 
 

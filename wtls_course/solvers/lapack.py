@@ -1,4 +1,4 @@
-"""Four routines on small matrices, or on batches of them.
+"""A few routines on small matrices, or on batches of them.
 
 On one small matrix, NumPy's wrappers take several times as long as the arithmetic, and most of a
 small fit's time. So one real matrix goes straight to LAPACK.
@@ -33,6 +33,16 @@ def invert_triangle(U: Array) -> Array:
 def eigh(M: Array) -> tuple[Array, Array]:
     """The eigenvalues of a symmetric matrix, rising, and its eigenvectors."""
     return scipy.linalg.lapack.dsyev(M)[:2] if _direct(M) else np.linalg.eigh(M)
+
+
+def root(M: Array) -> Array:
+    """An L with LLᵀ = M, for a positive semidefinite M."""
+    if _direct(M):
+        L, singular = scipy.linalg.lapack.dpotrf(M, lower=True)
+        if not singular:
+            return np.asarray(L)
+    values, vectors = eigh(M)
+    return np.asarray(vectors * np.sqrt(abs(values))[..., None, :])
 
 
 def solve(K: Array, X: Array) -> Array:

@@ -1,12 +1,13 @@
 """Points with errors in x and y, checked, centred and scaled, as `fit` hands them to a method."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import inputs
 from .basis import Powers
+from .batch import any_of, per_vector
 from .errors import InputError
 from .inputs import Array
 
@@ -34,11 +35,10 @@ class Points:
     constant: Array | None = None  # the first column as observed, where it is not all ones
     var_constant: float = 0.0
     moments: Array | None = None  # 1, E[x*], E[x*²], ..., where they are known
+    alike: bool = field(init=False)  # whether every point has the same uncertainties
 
-    @property
-    def alike(self) -> bool:
-        """Whether every point has the same uncertainties."""
-        return bool(self.var_x.shape[-1] == self.var_y.shape[-1] == 1)
+    def __post_init__(self) -> None:
+        self.alike = self.var_x.shape[-1] == self.var_y.shape[-1] == 1
 
     @property
     def exact(self) -> Array:
@@ -55,7 +55,8 @@ class Points:
             weight = 1 / (self.var_x + 1e-24)
             mean = np.vecdot(weight, self.x) / weight.sum(axis=-1)
             chi2 = np.vecdot(weight, (self.x - mean[..., None]) ** 2)
-        return np.asarray((chi2 <= dof + 2 * (2 * dof) ** 0.5) & (self.basis.degree > 0))
+        flat: Array = chi2 <= (dof + 2 * (2 * dof) ** 0.5 if self.basis.degree else -1)
+        return flat
 
 
 def prepare(
@@ -95,14 +96,15 @@ def prepare(
             "sigma_y is 0 and x is exact: give sigma_y, or omit it to use the scatter."
         )
 
-    centre = np.add.reduce(x, axis=-1, keepdims=True) / n
-    x = x - centre
-    scale = np.sqrt(np.vecdot(x, x)[..., None] / n)
-    scale[scale == 0] = 1  # the solver reports that every x is the same
-    x /= scale
-    basis = Powers(degree, centre.T[0], scale.T[0])
+    centre = np.add.reduce(x, -1) / n
+    x = x - per_vector(centre)
+    scale = (np.vecdot(x, x) / n) ** 0.5
+    if any_of(scale == 0):  # the solver reports that every x is the same
+        scale = np.where(scale, scale, 1)
+    basis, unit = Powers(degree, centre, scale), per_vector(scale)
+    x /= unit
     known = None if moments is None else _standardised(moments, basis)
-    return Points(basis, x, y, var_x / scale**2, var_y, constant, var_constant, known)
+    return Points(basis, x, y, var_x / unit**2, var_y, constant, var_constant, known)
 
 
 def _standardised(moments: ArrayLike, basis: Powers) -> Array:

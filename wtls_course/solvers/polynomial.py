@@ -1,12 +1,12 @@
 """A polynomial by LS, TLS, or the paper's bias-compensated WTLS and its GTLS baseline."""
 
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from . import unequal
+from .batch import any_of, per_matrix, per_vector
 from .compensation import covariance_terms, regressors, residual_variance
 from .errors import InputError, NoSolutionError
 from .factors import least_squares
@@ -27,15 +27,14 @@ _UNDETERMINED = (
 )
 FAULTS = ("", _TOO_FEW, _UNDETERMINED, _UNDETERMINED, NO_SIGNAL)
 
-_identity = cache(np.eye)
-
 
 class Estimate(NamedTuple):
-    """A minimum of the cost, or a batch of them. The last axis of `Sb` runs over the points."""
+    """A minimum of the cost, or a batch of them. `Sb` and `weight` end in the axis of points."""
 
     Z: Array
     b: Array
     Sb: Array  # each row's covariance times b; one column if the rows are alike
+    weight: Array  # 1 / bᵀSb, as the cost weighs each row; one number if the rows are alike
     T: Array
     K: Array | None  # TᵀHT, where 2H is the cost's Hessian; None if only y has errors
     fault: Array  # indexes FAULTS; where it is not 0, the rest means nothing
@@ -68,59 +67,55 @@ def closed_form(method: str, points: Points) -> Estimate:
         theta, T, _, dependent = least_squares(Z / np.sqrt(points.var_y)[:, None])
         b, Sb = np.full((*Z.shape[:-2], width), -1.0), np.zeros((width, len(points.var_y)))
         b[..., :-1], Sb[-1] = theta, -points.var_y
-        return Estimate(Z, b, Sb, T, None, 1 * dependent)
+        return Estimate(Z, b, Sb, 1 / points.var_y, T, None, 1 * dependent)
     else:
         weights, matrices = covariance_terms(points)
         flat = weights.mT @ matrices.reshape(*matrices.shape[:-2], -1)
         S = flat.reshape(*Z.shape[:-2], width, width)
 
-    b, cost, T, fault = minimise_ratio(Z, S)
-    if method != "tls" and np.count_nonzero(no_signal := points.no_signal):
+    b, variance, T, K, fault = minimise_ratio(Z, S)
+    if method != "tls" and any_of(no_signal := points.no_signal):
         fault = np.where(no_signal & (fault != 1), 4, fault)
-    Sb, K = S @ b[..., None], T.mT @ S[..., :-1, :-1] @ T * -cost[..., None, None]
-    K += _identity(width - 1)
-    if np.count_nonzero(fault):  # harmless values, so that the rest of the batch can go on
-        K[fault > 0], Sb[fault > 0] = _identity(width - 1), b[fault > 0][..., None]
-    return Estimate(Z, b, Sb, T * np.sqrt(b[..., None, :] @ Sb), K, fault)
+    T = T * per_matrix(variance**0.5)
+    return Estimate(Z, b, S @ b[..., None], per_vector(1 / variance), T, K, fault)
 
 
-def error_bars(points: Points, estimate: Estimate) -> tuple[Array, Array, Array, Array]:
-    """A root of cov(θ), and for each point its residual, its weight in the cost and its variance.
+def error_bars(points: Points, estimate: Estimate) -> tuple[Array, Array, Array]:
+    """A root of cov(θ), and for each point its residual and that residual's variance.
 
     The weight is the population's and the variance the point's own, so the covariance is a
     sandwich. It uses up `estimate.Z`.
     """
-    Z, b, Sb, T, K, *_ = estimate
-    residual, assumed = (Z @ b[..., None])[..., 0], (b[..., None, :] @ Sb)[..., 0, :]
+    Z, b, Sb, weight, T, K, *_ = estimate
+    residual = (Z @ b[..., None])[..., 0]
     if K is None:
-        return T, residual, 1 / assumed, assumed
-    weight = (assumed > 0) / (assumed + 1e-300)  # an exact point is a constraint instead
+        return T, residual, points.var_y
     from_x, floor = residual_variance(points, b[..., :-1])
-    J = Z.mT[..., :-1, :]
+    variance, J = from_x + floor, Z.mT[..., :-1, :]
     J -= Sb[..., :-1, :] * (weight * residual)[..., None, :]
-    J *= (weight * np.sqrt(np.maximum(from_x, 0) + floor))[..., None, :]
-    return sandwich(T, K, J.mT), residual, weight, from_x + floor
+    J *= (weight * np.sqrt(np.maximum(variance, floor)))[..., None, :]
+    return sandwich(T, K, J.mT), residual, variance
 
 
 def solve(method: str, points: Points) -> Solution:
     """One fit, in the standardised basis. The corrections are to the standardised x, and to y."""
     points = as_seen_by(method, points)
     estimate = closed_form(method, points) if has_closed_form(method, points) else _iterate(points)
-    theta, Sb = estimate.b[:-1], estimate.Sb
+    theta, Sb, weight = estimate.b[:-1], estimate.Sb, estimate.weight
     if estimate.fault:
         raise NoSolutionError(FAULTS[estimate.fault].format(d=len(theta)))
-    root, residual, weight, variance = error_bars(points, estimate)
-    lam = weight * residual
+    root, residual, variance = error_bars(points, estimate)
+    lam = -weight * residual
     along_x = Sb[1] if len(theta) > 1 else 0 * Sb[0]
     if points.var_constant or method == "tls":  # x is u plus a multiple of the corrected constant
         along_x = along_x + Sb[0] * points.basis.centre / points.basis.scale
-    corrections = np.array([-along_x, -Sb[-1]]) * lam
+    corrections = np.array([along_x, Sb[-1]]) * lam
     if method == "tls":  # its own cost has no scale, so judge it by the stated uncertainties
         variance = np.maximum(variance, points.var_y)
         chi2 = float(residual @ (residual / np.where(variance > 0, variance, np.inf)))
         return Solution(theta, root, chi2, corrections.T)
     ratio = weight * variance if points.alike else (weight * variance)[weight > 0]
-    return Solution(theta, root, residual @ lam, corrections.T, estimate.path, ratio)
+    return Solution(theta, root, -residual.dot(lam), corrections.T, estimate.path, ratio)
 
 
 def _iterate(points: Points) -> Estimate:
@@ -134,7 +129,10 @@ def _iterate(points: Points) -> Estimate:
     W, matrices = covariance_terms(points)
     path, at, T = unequal.minimum(Z, W, matrices, points.exact)
     b = np.append(path[-1], -1)
-    return Estimate(Z, b, (matrices @ b).T @ W, T, at.curvature(T), np.zeros((), int), path)
+    Sb = (matrices @ b).T @ W
+    variance = b @ Sb
+    weight = (variance > 0) / (variance + 1e-300)  # an exact point is a constraint instead
+    return Estimate(Z, b, Sb, weight, T, at.curvature(T), np.zeros((), int), path)
 
 
 def _only_y(points: Points) -> bool:

@@ -4,11 +4,13 @@ With Z = QR and b = R⁻¹v the ratio is vᵀv / vᵀ(R⁻ᵀSR⁻¹)v, so v is 
 A leading axis is a batch of problems.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from . import lapack
+from .batch import any_of, per_matrix, per_vector
 from .factors import DEPENDENT, factor
 from .inputs import Array
 
@@ -22,13 +24,16 @@ NOT_UNIQUE = (
 )
 FAULTS = ("", DEPENDENT, NOT_UNIQUE, NO_MINIMUM)
 
+_identity = cache(np.eye)
+
 
 class Ratio(NamedTuple):
     """The minimum. `fault` indexes `FAULTS`; where it is not 0, the rest means nothing."""
 
     b: Array
-    cost: Array
+    variance: Array  # bᵀSb, which each residual is taken to have
     T: Array  # as `factor` gives it
+    K: Array  # TᵀHT times the variance, where 2H is the Hessian of the ratio
     fault: Array
 
 
@@ -37,15 +42,18 @@ def minimise_ratio(Z: Array, S: Array) -> Ratio:
     theta, T, distance, dependent = factor(Z)
     # V is R⁻¹ times R's last entry, so it exists even when the data fit exactly and R is singular.
     V = np.zeros((*Z.shape[:-2], *S.shape[-2:]))
-    V[..., :-1, :-1], V[..., :-1, -1], V[..., -1, -1] = T * distance[..., None, None], theta, -1
-    values, vectors = lapack.eigh(V.mT @ S @ V)
-    top, v = values.T[-1], vectors[..., -1:]
-    tied, unbounded = values.T[-2] >= (1 - 1e-10) * top, abs(v.T[0, -1]) < 1e-8
-    fault = np.asarray(dependent | tied | unbounded, dtype=int)
-    if np.count_nonzero(fault):
+    V[..., :-1, :-1], V[..., :-1, -1], V[..., -1, -1] = T * per_matrix(distance), theta, -1
+    M = V.mT @ S @ V
+    values, vectors = lapack.eigh(M)
+    top, last = values.T[-1], vectors.T[-1, -1]
+    tied, unbounded = values.T[-2] >= (1 - 1e-10) * top, abs(last) < 1e-8
+    if any_of(fault := dependent | tied | unbounded):
+        # Harmless values, so that the rest of the batch can go on.
+        M[fault], top, last = 0, np.where(fault, 1.0, top), np.where(fault, 1.0, last)
         fault = np.select([dependent, tied, unbounded], [1, 2, 3])
-        top, v = np.where(fault, 1.0, top), np.where(fault[..., None, None], 1.0, v)
-    return Ratio((V @ v)[..., 0] / v[..., -1, :], distance**2 / top, T, fault)
+    b = (V @ vectors)[..., -1] / per_vector(last)
+    K = _identity(T.shape[-1]) - M[..., :-1, :-1] / per_matrix(top)
+    return Ratio(b, top / (last * last), T, K, fault)
 
 
 def sandwich(T: Array, K: Array, J: Array) -> Array:
@@ -54,6 +62,5 @@ def sandwich(T: Array, K: Array, J: Array) -> Array:
     The textbook covariance takes the curvature H and the gradient's variance JᵀJ to be equal.
     Noise in A lowers the first and raises the second, so that one is too small.
     """
-    G = (T.mT @ J.mT).mT
-    values, vectors = lapack.eigh(G.mT @ G)
-    return np.asarray(T @ lapack.solve(K, vectors * np.sqrt(abs(values))[..., None, :]))
+    G = T.mT @ J.mT
+    return np.asarray(T @ lapack.solve(K, lapack.root(G @ G.mT)))

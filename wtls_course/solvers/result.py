@@ -166,16 +166,16 @@ def report(
     dof, root, to_theta = len(residuals) - len(solution.theta), solution.root, basis.to_theta
     if scale_estimated and dof:
         root = root * (solution.chi2 / dof) ** 0.5
-    theta, mapped = to_theta @ solution.theta, to_theta @ root
-    cov = mapped @ mapped.T.conj()
-    if not abs(np.vdot(mapped, mapped) + np.vdot(theta, theta)) + solution.chi2 < np.inf:
+    theta, mapped = to_theta.dot(solution.theta), to_theta.dot(root)
+    cov = mapped.dot(mapped.T.conj())
+    if not (np.vdot(mapped, mapped) + np.vdot(theta, theta)).real + solution.chi2 < np.inf:
         raise NoSolutionError("The fit overflows: use units that bring the data nearer to 1.")
     if scale_estimated and not dof:
         cov = np.full_like(cov, np.inf)
     # A complex residual is two real ones of half the variance.
     mean, variance = float(dof), dof * (1.0 if theta.dtype.kind == "c" else 2.0)
     if (ratio := solution.variance_ratio) is not None and ratio.size:
-        mean *= abs(ratio.sum()) / ratio.size
+        mean *= abs(np.add.reduce(ratio)) / ratio.size
         variance *= ratio.dot(ratio) / ratio.size
     return Fit(
         method=method,

@@ -121,7 +121,7 @@ def linearise(Z: Array, noise: Noise, theta: Array) -> Linearisation:
 
 
 def _closed_form(Z: Array, noise: Kronecker) -> Minimum:
-    b, _, _, fault = minimise_ratio(noise.whiten_rows(Z), noise.S)
+    b, *_, fault = minimise_ratio(noise.whiten_rows(Z), noise.S)
     if fault:
         raise NoSolutionError(FAULTS[fault])
     at = linearise(Z, noise, b[:-1])
