@@ -44,13 +44,14 @@ def peak(work: Work) -> int:
         tracemalloc.stop()
 
 
-def faster(work: str, ours: float, peer: str, theirs: float, target: float, memory: int = 0) -> Row:
-    """The row for a target of being `target` times as fast as a peer."""
+def faster(
+    work: str, ours: float, peer: str, theirs: float, target: float | None = None, memory: int = 0
+) -> Row:
+    """The row for being `target` times as fast as a peer, or for the bare comparison."""
     ratio, beside = theirs / ours, f"{peer}: {duration(theirs)}"
     result = f"{ratio:,.0f}× as fast" if ratio >= 100 else f"{ratio:.1f}× as fast"
-    return Row(
-        work, duration(ours), beside, result, f"≥ {target:,g}×", ratio >= target, size(memory)
-    )
+    goal, met = (f"≥ {target:,g}×", ratio >= target) if target else ("", None)
+    return Row(work, duration(ours), beside, result, goal, met, size(memory))
 
 
 def within(work: str, ours: float, peer: str, theirs: float, target: float, memory: int = 0) -> Row:

@@ -26,12 +26,12 @@ def rows() -> Iterator[Row]:
         time, to_settle, to_stop = seconds(ours, settled, theirs)
         work = f"fit, odr, N = {n:,}"
         yield faster(work, time, "odrpack, to the same answer", to_settle, target, peak(ours))
-        yield _beside(work, time, f"odrpack's defaults, {early:.0e} s.e. short", to_stop)
+        yield faster(work, time, f"odrpack's defaults, {early:.0e} s.e. short", to_stop)
 
     ours, theirs = _fits(wc.Scenario())
     time, to_stop = seconds(ours, theirs)
     above = theirs().sum_square - ours().chi2
-    yield _beside("fit, odr, Table I", time, f"odrpack's defaults, χ² {above:+.1f}", to_stop)
+    yield faster("fit, odr, Table I", time, f"odrpack's defaults, χ² {above:+.1f}", to_stop)
 
     ours, _ = _fits(wc.Scenario(n=1_000_000))
     memory, (time,) = peak(ours), seconds(ours, budget=0, least=1)
@@ -55,10 +55,6 @@ def _fits(scenario: wc.Scenario) -> tuple[partial[wc.Fit], partial[Any]]:
 
     ours = partial(wc.fit, sample.x, sample.y, sigma_x=sigma_x, sigma_y=sigma_y, method="odr")
     return ours, partial(peer)
-
-
-def _beside(work: str, ours: float, peer: str, theirs: float) -> Row:
-    return Row(work, duration(ours), f"{peer}: {duration(theirs)}", f"{theirs / ours:.1f}× as fast")
 
 
 def _apart(fit: wc.Fit, peer: Any) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 import odrpack
@@ -22,15 +23,15 @@ def rows() -> Iterator[Row]:
     yield from _scaling()
 
 
-def with_odrpack(sample: wc.Sample, scenario: wc.Scenario) -> object:
+def with_odrpack(sample: wc.Sample, sigma_x: Any, sigma_y: Any) -> object:
     """odrpack at its best: a least squares start, and exact derivatives."""
     result = odrpack.odr_fit(
         lambda x, t: t[0] + x * (t[1] + x * t[2]),
         sample.x,
         sample.y,
         np.polyfit(sample.x, sample.y, 2)[::-1].copy(),
-        weight_x=scenario.sigma_x**-2,
-        weight_y=scenario.sigma_y**-2,
+        weight_x=sigma_x**-2,
+        weight_y=sigma_y**-2,
         jac_beta=lambda x, t: np.array([np.ones_like(x), x, x * x]),
         jac_x=lambda x, t: t[1] + 2 * t[2] * x,
     )
@@ -38,12 +39,16 @@ def with_odrpack(sample: wc.Sample, scenario: wc.Scenario) -> object:
 
 
 def _beside_odrpack() -> Iterator[Row]:
+    def compare(work: str, n: int, target: float | None, sigma_x: Any, sigma_y: Any) -> Row:
+        sample = wc.Scenario(n=n, sigma_x=0.03, sigma_y=0.05).sample(rng=n)
+        ours = partial(wc.fit, sample.x, sample.y, sigma_x=sigma_x, sigma_y=sigma_y)
+        a, b = seconds(lambda: ours().se, partial(with_odrpack, sample, sigma_x, sigma_y))
+        return faster(f"{work}, N = {n:,}", a, "odrpack", b, target, peak(ours))
+
     for n, target in ((10, 2), (500, 5), (100_000, 20)):
-        scenario = wc.Scenario(n=n, sigma_x=0.03, sigma_y=0.05)
-        sample = scenario.sample(rng=n)
-        ours = partial(wc.fit, sample.x, sample.y, sigma_x=0.03, sigma_y=0.05)
-        a, b = seconds(lambda ours=ours: ours().se, partial(with_odrpack, sample, scenario))
-        yield faster(f"`fit`, N = {n:,}", a, "odrpack", b, target, peak(ours))
+        yield compare("`fit`", n, target, 0.03, 0.05)
+        unequal = np.random.default_rng(0).uniform(0.7, 1.4, (2, n)) * [[0.03], [0.05]]
+        yield compare("`fit`, a sigma for each point", n, None, *unequal)
 
 
 def _beside_statsmodels() -> Iterator[Row]:

@@ -51,9 +51,9 @@ def moments(points: Points) -> Array:
         means[..., 2:] = 1 - points.var_x
         return means
     weight = np.full(n, 1 / n)
-    if not points.alike:
+    if not points.alike and np.count_nonzero(points.var_x > 1):
         # A point whose error exceeds the whole spread of x would swamp a plain mean.
-        weight[np.broadcast_to(points.var_x > 1, n)] *= points.var_x[points.var_x > 1] ** -degree
+        weight *= np.maximum(points.var_x, 1) ** -degree
         weight /= weight.sum()
     for r, H in enumerate(islice(hermite(points.x, points.var_x), means.shape[-1] - 1), 1):
         means[..., r] = H @ weight

@@ -78,7 +78,7 @@ def per_point(name: str, value: ArrayLike, n: int) -> Array:
     if array.ndim == 0:
         return array[None]
     array = vector(name, array, n)
-    return array[:1] if (array == array[0]).all() else array
+    return array if np.count_nonzero(array != array[0]) else array[:1]
 
 
 def sigmas(name: str, value: ArrayLike, n: int) -> Array:
@@ -136,6 +136,13 @@ def beside(A: Array, y: Array) -> Array:
     Z = np.empty((len(A), A.shape[1] + 1), np.result_type(A, y), order="F")
     Z[:, :-1], Z[:, -1] = A, y
     return Z
+
+
+def b_of(theta: Array) -> Array:
+    """b = [θ; −1], so that [A y] b is the residual."""
+    b = np.empty(len(theta) + 1)
+    b[:-1], b[-1] = theta, -1
+    return b
 
 
 def covariance(

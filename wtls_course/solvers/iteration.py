@@ -15,7 +15,7 @@ import scipy
 from . import lapack
 from .errors import ConvergenceError, NoSolutionError
 from .factors import factor
-from .inputs import Array, beside
+from .inputs import Array, b_of, beside
 
 MAX_STEPS = 200
 TOLERANCE = 1e-13  # of a step, against the size of the terms that make up the residual
@@ -38,7 +38,7 @@ class Linearisation(NamedTuple):
 
     @property
     def cost(self) -> float:
-        return float(self.residual @ self.residual)
+        return float(self.residual.dot(self.residual))
 
 
 class Minimum(NamedTuple):
@@ -68,7 +68,7 @@ class Constraints:
 
     def nearest(self, theta: Array) -> Array:
         """`theta`, moved to satisfy the rows."""
-        return np.asarray(theta - self._inverse @ (self._rows @ np.append(theta, -1)))
+        return np.asarray(theta - self._inverse @ (self._rows @ b_of(theta)))
 
 
 def minimise(
@@ -90,12 +90,13 @@ def minimise(
             raise ConvergenceError(
                 _stuck("ran off towards a θ that the data do not determine"), theta
             )
-        gradient = (here.residual @ J) @ T
+        gradient = (here.residual @ J).dot(T)
         if constraints:
             step, T = constraints.free @ step, constraints.free @ T
 
-        size, length = (gradient @ gradient) ** 0.5, here.cost**0.5
-        rounding = TOLERANCE * (length + np.linalg.norm(abs(here.jacobian) @ abs(theta)))
+        cost, terms = here.cost, abs(here.jacobian) @ abs(theta)
+        size, length = gradient.dot(gradient) ** 0.5, cost**0.5
+        rounding = TOLERANCE * (length + terms.dot(terms) ** 0.5)
         near = size <= NEAR * length + 100 * rounding
         # While a plain step would remove most of the cost, it is the safer one.
         newton = len(path) > plain_steps and (near or size < length / 2)
@@ -107,12 +108,12 @@ def minimise(
         if newton:
             # Where the cost curves downwards, the absolute curvature still leads downhill.
             curvatures, axes = lapack.eigh(here.curvature(T))
-            step = -T @ (axes @ (gradient @ axes / np.maximum(abs(curvatures), 1e-8)))
+            step = -T.dot(axes.dot(gradient.dot(axes) / np.maximum(abs(curvatures), 1e-8)))
             last_size = size
 
         for _ in range(50):
             there = linearise(theta + step)
-            if there.cost <= here.cost * (1 + near * NEAR) + rounding * (length + rounding):
+            if there.cost <= cost * (1 + near * NEAR) + rounding * (length + rounding):
                 break
             step = step / 2
         else:

@@ -130,12 +130,17 @@ class Dense(Noise):
 
 
 def diagonal(variance: Array, exact: Array | bool = False) -> Whitener:
-    """The whitener of independent residuals. Exact rows are constraints, and get no weight."""
-    variance = np.where(exact, np.inf, variance)
-    if not variance.min() > 0:
-        raise NoSolutionError(SINGULAR)
-    weight = 1 / np.sqrt(variance)
+    """The whitener of independent residuals."""
+    weight = inverse_sigma(variance, exact)
     return lambda X, transpose=False: (X.T * weight).T
+
+
+def inverse_sigma(variance: Array, exact: Array | bool) -> Array:
+    """1 / σ of each residual. Exact rows are constraints, and get no weight."""
+    variance = np.where(exact, np.inf, variance)
+    if not variance[variance.argmin()] > 0:
+        raise NoSolutionError(SINGULAR)
+    return np.asarray(1 / np.sqrt(variance))
 
 
 def full(covariance: Array, exact: Array | None = None) -> Whitener:

@@ -43,7 +43,7 @@ class Points:
     @property
     def exact(self) -> Array:
         """Which points have no uncertainty, so that the curve must pass through them."""
-        return np.broadcast_to(self.var_x + self.var_y + self.var_constant == 0, self.x.shape)
+        return np.full(self.x.shape, self.var_x + self.var_y + self.var_constant == 0)
 
     @property
     def no_signal(self) -> Array:

@@ -10,7 +10,7 @@ from .batch import any_of, per_matrix, per_vector
 from .compensation import covariance_terms, regressors, residual_variance
 from .errors import InputError, NoSolutionError
 from .factors import least_squares
-from .inputs import Array
+from .inputs import Array, b_of
 from .points import NO_SIGNAL, Points
 from .ratio import minimise_ratio, sandwich
 from .result import Solution
@@ -122,13 +122,13 @@ def _iterate(points: Points) -> Estimate:
     """For points that differ in their uncertainties."""
     Z, d = regressors(points, compensate=True), points.basis.degree + 1
     # Unequal compensation would hide repeated x from the test of dependence, so count them.
-    if len(np.unique(points.x[: 100 * d])) < d and len(np.unique(points.x)) < d:
+    if len(set(points.x[: 10 * d].tolist())) < d and len(np.unique(points.x)) < d:
         raise NoSolutionError(_TOO_FEW.format(d=d))
     if points.no_signal:
         raise NoSolutionError(NO_SIGNAL)
     W, matrices = covariance_terms(points)
     path, at, T = unequal.minimum(Z, W, matrices, points.exact)
-    b = np.append(path[-1], -1)
+    b = b_of(path[-1])
     Sb = (matrices @ b).T @ W
     variance = b @ Sb
     weight = (variance > 0) / (variance + 1e-300)  # an exact point is a constraint instead

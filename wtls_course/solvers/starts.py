@@ -6,7 +6,7 @@ import numpy as np
 
 from .errors import NoSolutionError
 from .factors import factor
-from .inputs import Array
+from .inputs import Array, b_of
 from .noise import Whitener
 from .ratio import minimise_ratio
 
@@ -17,7 +17,8 @@ TRIALS, KEPT = 32, 3
 def first_guesses(Z: Array, S: Array, whitener: Callable[[Array], Whitener]) -> Iterator[Array]:
     """Weighted least squares; GTLS with S, a row's mean covariance; and fits through a few rows."""
     # Weights for a b in which every column counts alike, since θ is not known yet.
-    typical = np.median(abs(Z[:: max(len(Z) // FEW_ROWS, 1)]), axis=0)
+    sizes = np.sort(abs(Z[:: max(len(Z) // FEW_ROWS, 1)]), axis=0)
+    typical = sizes[len(sizes) // 2]
     yield factor(whitener(1 / np.where(typical > 0, typical, abs(Z).max(axis=0) + 1e-50))(Z)).theta
 
     alike = minimise_ratio(Z, S)
@@ -30,7 +31,7 @@ def first_guesses(Z: Array, S: Array, whitener: Callable[[Array], Whitener]) -> 
         trials = factor(Z[rows])
 
         def cost(theta: Array) -> float:
-            b = np.append(theta, -1)
+            b = b_of(theta)
             try:
                 return float(np.linalg.norm(whitener(b)(Z @ b)))
             except NoSolutionError:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from . import inputs
 from .errors import InputError, NoSolutionError
 from .factors import factor
-from .inputs import Array
+from .inputs import Array, b_of
 from .noise import SINGULAR, Noise, Whitener
 from .ratio import minimise_ratio
 from .result import Fit
@@ -124,7 +124,7 @@ def _starts(Z: Array, noise: Pattern) -> list[Array]:
     alike, theta = minimise_ratio(Z, noise.summary(*Z.shape)[0]), factor(Z).theta
     with suppress(NoSolutionError):
         for _ in range(REWEIGHTINGS):
-            theta = factor(noise.whitener(np.append(theta, -1))(Z)).theta
+            theta = factor(noise.whitener(b_of(theta))(Z)).theta
     return [theta] if alike.fault else [theta, alike.b[:-1]]
 
 

@@ -12,10 +12,10 @@ import numpy as np
 
 from .errors import ConvergenceError, NoSolutionError
 from .factors import slices, triangle
-from .inputs import Array
+from .inputs import Array, b_of
 from .iteration import Constraints, Linearisation, Minimum, lowest, minimise
-from .noise import diagonal
-from .starts import first_guesses
+from .noise import diagonal, inverse_sigma
+from .starts import FEW_ROWS, first_guesses
 
 PILOT = 8000  # rows enough to tell which minimum is the lowest
 
@@ -29,8 +29,10 @@ def minimum(Z: Array, W: Array, matrices: Array, exact: Array) -> Minimum:
         with suppress(ConvergenceError, NoSolutionError):
             pilot = minimum(Z[some].copy(), W[:, some].copy(), matrices, exact[some])
             return lowest(descend, pilot.path[-1:])
-    S = np.tensordot(W.mean(axis=1), matrices, 1)
-    return lowest(descend, first_guesses(Z, S, lambda b: diagonal(matrices @ b @ b @ W, exact)))
+    S = matrices.T.dot(W.sum(axis=1) / len(Z))
+    return lowest(
+        descend, first_guesses(Z, S, lambda b: diagonal(matrices.dot(b).dot(b).dot(W), exact))
+    )
 
 
 def _linearise(Z: Array, W: Array, matrices: Array, exact: Array, theta: Array) -> Linearisation:
@@ -39,29 +41,33 @@ def _linearise(Z: Array, W: Array, matrices: Array, exact: Array, theta: Array) 
     With s_i² = bᵀS_i b, the residual, the corrected regressors and the Hessian are all combinations
     of the columns [A / s, r / s, W r / s³]. So any R with their Gram matrix stands in for them.
     """
-    d, b = len(theta), np.append(theta, -1)
-    directions = matrices @ b
+    d, b = len(theta), b_of(theta)
+    directions, flat = matrices.dot(b), matrices[:, :d, :d].reshape(len(W), -1)
 
     def columns(rows: slice) -> Array:
-        whiten = diagonal(directions @ b @ W[:, rows], exact[rows])
-        U, inverse = np.empty((d + 1 + len(W), len(Z[rows]))), whiten(np.ones(1))
+        inverse = inverse_sigma(directions.dot(b) @ W[:, rows], exact[rows])
+        U = np.empty((d + 1 + len(W), len(inverse)))
         np.multiply(Z[rows, :d].T, inverse, out=U[:d])
         np.multiply(Z[rows] @ b, inverse, out=U[d])
         np.multiply(W[:, rows], U[d] * inverse**2, out=U[d + 1 :])
         return U.T
 
     R = _compress(columns, len(Z), d)
-    residual, E = R[:, d], -R[:, d + 1 :] @ directions[:, :d]
+    residual, weighted = R[:, d], R[:, d + 1 :]
+    E = weighted.dot(-directions[:, :d])
+    J = R[:, :d] + E
 
     def curvature(T: Array) -> Array:
-        G, bend = (R[:, :d] + 2 * E) @ T, residual @ R[:, d + 1 :]
-        return np.asarray(G.T @ G - T.T @ np.tensordot(bend, matrices[:, :d, :d], 1) @ T)
+        G, bend = (J + E).dot(T), residual.dot(weighted).dot(flat).reshape(d, d)
+        return np.asarray(G.T.dot(G) - T.T.dot(bend).dot(T))
 
-    return Linearisation(residual, R[:, :d] + E, E, curvature)
+    return Linearisation(residual, J, E, curvature)
 
 
 def _compress(columns: Callable[[slice], Array], n: int, d: int) -> Array:
     """By QR; or from the Gram matrix, which is far quicker, if the first `d` columns allow it."""
+    if n <= FEW_ROWS:
+        return columns(slice(n))
     if n > 4 * PILOT:
         gram = np.sum([U.T @ U for U in map(columns, slices(n))], axis=0)
         length = np.sqrt(gram.diagonal()) + 1e-150

@@ -10,7 +10,7 @@ from . import inputs
 from .basis import Columns
 from .errors import InputError, NoSolutionError
 from .factors import DEPENDENT, factor
-from .inputs import Array
+from .inputs import Array, b_of
 from .iteration import MAX_STEPS, Constraints, Linearisation, Minimum, lowest, minimise
 from .noise import Kronecker, Noise
 from .ratio import FAULTS, minimise_ratio, sandwich
@@ -101,7 +101,7 @@ def _minimum(Z: Array, noise: Noise, starts: Sequence[Array] | None, max_steps: 
 
 def linearise(Z: Array, noise: Noise, theta: Array) -> Linearisation:
     """The first three lines of eq. 9."""
-    b = np.append(theta, -1)
+    b = b_of(theta)
     whiten = noise.whitener(b)
     residual = whiten(Z @ b)
     lam = whiten(residual, transpose=True)

@@ -39,8 +39,8 @@ class Polynomial:
 
     def rows(self, x: Array) -> Array:
         powers = np.empty((self.size, len(x)))
-        powers[0] = 1
-        for k in range(1, self.size):
+        powers[0], powers[1:2] = 1, x
+        for k in range(2, self.size):
             np.multiply(powers[k - 1], x, out=powers[k])
         return powers
 
@@ -52,7 +52,7 @@ class Polynomial:
 
     def tangents(self, x: Array, sigma: Array) -> tuple[Array, Array]:
         rows = self.rows(x)
-        slopes = _derivatives(self.size)[0] @ rows
+        slopes = _derivatives(self.size)[0].dot(rows)
         slopes *= sigma
         return rows, slopes
 

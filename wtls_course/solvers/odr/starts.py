@@ -45,22 +45,22 @@ def relinearise(model: Model, points: Crosses, theta: Array) -> list[Array]:
     z, path, sizes = 0.0, [theta], [np.inf] * 2
     rows, slopes = model.tangents(points.x, points.sigma_x)
     while True:
-        slope = theta @ slopes
+        slope = theta.dot(slopes)
         lean = slope - points.shear
         variance = points.variance + lean * lean
-        lam = (theta @ rows - slope * z - points.y) / variance
+        lam = (theta.dot(rows) - slope * z - points.y) / variance
         z = -lean * lam
         rows, slopes = model.tangents(points.x + points.sigma_x * z, points.sigma_x)
         # The normal equations will do, because each step mends the rounding of the last.
-        normal, gradient = rows / variance @ rows.T, rows @ lam
+        normal, gradient = (rows / variance).dot(rows.T), rows.dot(lam)
         _, step, singular = scipy.linalg.lapack.dposv(normal, gradient)
         theta = theta - step
         path.append(theta)
-        sizes.append(step @ gradient)
+        sizes.append(step.dot(gradient))
         if singular or not sizes[-1] < sizes[-3] / 100:
             return []
         # The next step would be lost in rounding.
-        if sizes[-1] / 1000 <= TOLERANCE**2 * (theta @ normal @ theta):
+        if sizes[-1] / 1000 <= TOLERANCE**2 * theta.dot(normal).dot(theta):
             return path
 
 
