@@ -147,6 +147,7 @@ def test_the_callers_arrays_are_never_written_to(line):
 
 NOT_SYMMETRIC = [[1, 0, 0], [0.5, 1, 0], [0, 0, 1]]
 INDEFINITE = np.array([[1, 0.9, -0.9], [0.9, 1, 0.9], [-0.9, 0.9, 1]])
+NOISY_CONSTANT = {"constant": [1.1, 0.9, 1, 1.2, 0.9], "sigma_constant": 0.1}
 TINY_UNITS = np.outer([1e-12, 1, 1e-9], [1e-12, 1, 1e-9])
 
 
@@ -161,6 +162,8 @@ TINY_UNITS = np.outer([1e-12, 1, 1e-9], [1e-12, 1, 1e-9])
         (lambda: wc.fit(X, Y, sigma_x=1), "sigma_y is missing"),
         (lambda: wc.fit(X, Y, sigma_x=0.1, sigma_y=0, method="ls"), "another method"),
         (lambda: wc.fit(X, Y, sigma_y=1, sigma_constant=0.1), "needs constant"),
+        (lambda: wc.fit(X, Y, sigma_y=0, method="gtls", **NOISY_CONSTANT), "another method"),
+        (lambda: wc.fit(X + 1e5, Y, sigma_y=1, **NOISY_CONSTANT), "nearer origin"),
         (lambda: wc.fit(X, Y[:4]), "y has 4 entries where 5"),
         (lambda: wc.fit([], []), "there are 0"),
         (lambda: wc.fit(X, Y, degree=5), "at least 6 points"),

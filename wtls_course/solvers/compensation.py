@@ -13,8 +13,12 @@ from operator import mul
 import numpy as np
 
 from . import lapack
+from .errors import InputError
 from .inputs import Array
 from .points import Points
+
+# The error that a noisy constant may put into a standardised power. Its square swamps S.
+FARTHEST = 1e6
 
 
 def hermite(x: Array, variance: Array | float) -> Iterator[Array]:
@@ -78,6 +82,11 @@ def covariance_terms(points: Points) -> tuple[Array, Array]:
     variances = [*accumulate([points.var_x] * degree, mul), points.var_y]
     if points.var_constant:
         origin = points.basis.to_theta[..., 0, :]
+        if abs(origin).max() * points.var_constant**0.5 > FARTHEST:
+            raise InputError(
+                "x lies so far from 0 that the noise in constant leaves no digits for the rest of "
+                "the fit: measure x from a nearer origin, or lower the degree."
+            )
         term = np.zeros((*origin.shape[:-1], 1, degree + 2, degree + 2))
         term[..., 0, :-1, :-1] = origin[..., :, None] * origin[..., None, :]
         matrices = np.concatenate([matrices, term], axis=-3)

@@ -1,8 +1,8 @@
 """A few routines on small matrices, or on batches of them.
 
 On one small matrix, NumPy's wrappers take several times as long as the arithmetic, and most of a
-small fit's time. So one real matrix goes straight to LAPACK. For the same reason, the solvers' inner
-loops write `a.dot(b)`, which starts in half the time of `a @ b`.
+small fit's time. So one real matrix goes straight to LAPACK. For the same reason, the solvers'
+inner loops write `a.dot(b)`, which starts in half the time of `a @ b`.
 """
 
 from contextvars import ContextVar

@@ -44,10 +44,16 @@ class Estimate(NamedTuple):
 def as_seen_by(method: str, points: Points) -> Points:
     """The points with only the errors that the method knows of."""
     if method == "ls":
-        if not points.var_y.any():
-            raise InputError("sigma_y is 0, and ls allows errors in y alone: use another method.")
-        return replace(points, var_x=np.zeros(1), var_constant=0.0)
-    return replace(points, var_constant=0.0) if method == "gtls" else points
+        points = replace(points, var_x=np.zeros(1), var_constant=0.0)
+    elif method == "gtls":
+        points = replace(points, var_constant=0.0)
+    else:
+        return points
+    if _only_y(points) and not points.var_y.any():
+        raise InputError(
+            f"sigma_y is 0, and {method} ignores the other errors: use another method."
+        )
+    return points
 
 
 def has_closed_form(method: str, points: Points) -> bool:
