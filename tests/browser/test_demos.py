@@ -67,6 +67,7 @@ def test_a_demo_works_from_the_keyboard_and_fits_a_slide(gallery, lesson):
 
     widget.get_by_role("slider").first.press("ArrowRight")
     control = next(iter(demo.controls.values()))
+    expect(widget.get_by_role("slider").first).to_have_accessible_name(control.description)
     if hasattr(control, "step"):
         control.value += control.step
     else:
