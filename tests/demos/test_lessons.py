@@ -116,7 +116,7 @@ def test_wtls(start):
 
 def test_structured():
     demo, pole = demos.structured(), 0.96 * np.exp(0.6j)
-    records, _ = structured.simulate(pole, 0.1, 0)
+    records, _ = structured.ringing(pole, 0.1, 0)
     for name in ("ls", "tls", "stls"):
         thetas = [getattr(wc, name)(np.c_[r[:-2], r[1:-1]], r[2:]).theta for r in records]
         found = np.array([max(np.roots([1, -b, -a]), key=np.imag) for a, b in thetas])

@@ -62,12 +62,16 @@ def fitted(name: str, seed: int, method: str, degree: int) -> Fit:
 
 def draw(frame: Frame, *, degree: int, method: str, name: str) -> None:
     data, (x_range, y_range) = measurements(name, frame.seed), RANGES[name]
-    x_axis, look = Axis(data.x_label, *x_range), METHODS[method]
+    x_axis, estimator = Axis(data.x_label, *x_range), METHODS[method]
     left = frame.panel(data.source, x_axis, Axis(data.y_label, *y_range))
     right = frame.panel("Residuals", x_axis, Axis("Standard deviations", -10, 10))
-    frame.legend += [mark("data"), line(look, label=method), shade(look, label="95% band")]
+    frame.legend += [
+        mark("data"),
+        line(estimator, label=method),
+        shade(estimator, label="95% band"),
+    ]
     frame.legend.append(shade("data", label="±2 σ"))
-    frame.legend.append(mark(look, marker="^", label="Off the scale"))
+    frame.legend.append(mark(estimator, marker="^", label="Off the scale"))
 
     x, y, (sigma_x, sigma_y) = data.x, data.y, data.error_bars()
     left.segments(hairline("data"), x - sigma_x, y, x + sigma_x, y)
@@ -76,20 +80,22 @@ def draw(frame: Frame, *, degree: int, method: str, name: str) -> None:
     right.between(shade("data"), right.grid(), -2, 2)
 
     fit = fitted(name, frame.seed, method, degree)
-    left.between(shade(look), left.grid(), *fit.band(left.grid()))
-    left.draw(line(look, linewidth=2.2), left.grid(), fit.predict(left.grid()))
+    left.between(shade(estimator), left.grid(), *fit.band(left.grid()))
+    left.draw(line(estimator, linewidth=2.2), left.grid(), fit.predict(left.grid()))
     # LS takes x as exact. For the others, the slope turns an error in x into one in y.
-    slope = np.polynomial.Polynomial(fit.theta).deriv()(x) * (look != "ls")
+    slope = np.polynomial.Polynomial(fit.theta).deriv()(x) * (estimator != "ls")
     scaled = fit.residuals / np.hypot(sigma_y, slope * sigma_x)
-    right.draw(mark(look, markersize=8), x, np.where(abs(scaled) <= 10, scaled, np.nan))
+    right.draw(mark(estimator, markersize=8), x, np.where(abs(scaled) <= 10, scaled, np.nan))
     for arrow, side in (("^", 1), ("v", -1)):
-        right.draw(mark(look, marker=arrow, markeredgewidth=0), x[side * scaled > 10], side * 9.3)
+        right.draw(
+            mark(estimator, marker=arrow, markeredgewidth=0), x[side * scaled > 10], side * 9.3
+        )
 
     top, p = f"θ{SUBSCRIPTS[degree]}", fit.p_value or 0.0
-    frame.read("χ² / dof", fit.chi2 / fit.dof, look, ".2f")
-    frame.read("p-value", p if p >= 0.001 else "< 0.001", look)
-    frame.read(f"Highest term, {top}", fit.theta[-1], look, "#.3g")
-    frame.read("Its standard error", fit.se[-1], look, "#.2g")
+    frame.read("χ² / dof", fit.chi2 / fit.dof, estimator, ".2f")
+    frame.read("p-value", p if p >= 0.001 else "< 0.001", estimator)
+    frame.read(f"Highest term, {top}", fit.theta[-1], estimator, "#.3g")
+    frame.read("Its standard error", fit.se[-1], estimator, "#.2g")
     if p < 0.01:
         verdict = "The stated errors do not explain these residuals."
     elif abs(fit.theta[-1]) < 2 * fit.se[-1]:

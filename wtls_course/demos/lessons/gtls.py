@@ -6,7 +6,9 @@ from wtls_course.demos.controls import slider
 from wtls_course.demos.frame import Axis, Frame
 from wtls_course.demos.pens import dots, hairline, line, mark
 from wtls_course.demos.widget import Demo
-from wtls_course.solvers import ls, tls
+from wtls_course.solvers.ls import ls
+from wtls_course.solvers.tls import gtls as solve_gtls
+from wtls_course.solvers.tls import tls
 
 N, TRACED, SLOPE = 400, 14, 0.6
 X, Y = Axis("x", -4.5, 4.5), Axis("y", -3.1, 3.1)
@@ -51,7 +53,7 @@ def draw(frame: Frame, *, angle: float, length: float, roundness: float) -> None
     S, rng = root @ root, frame.rng()
     Z = np.outer(rng.uniform(-2.6, 2.6, N), [1, SLOPE]) + rng.standard_normal((N, 2)) @ root
     A, y = Z[:, :1], Z[:, 1]
-    fits = {"ls": ls.ls(A, y), "tls": tls.tls(A, y), "gtls": tls.gtls(A, y, cov=S)}
+    fits = {"ls": ls(A, y), "tls": tls(A, y), "gtls": solve_gtls(A, y, cov=S)}
     slopes = {name: fit.theta[0] for name, fit in fits.items()} | {"truth": SLOPE}
     start, end = Z[:TRACED], (Z + fits["gtls"].corrections)[:TRACED]
 

@@ -41,14 +41,14 @@ def structured() -> Demo:
     )
 
 
-def simulate(pole: complex, sigma: float, seed: int) -> tuple[Array, Array]:
+def ringing(pole: complex, sigma: float, seed: int) -> tuple[Array, Array]:
     """The records, and the Hankel [A y] of each: a sample predicted from the two before it."""
     records = (pole**T).real + sigma * np.random.default_rng(seed).standard_normal((RUNS, T.size))
     return records, sliding_window_view(records, 3, axis=1).copy()
 
 
 def structured_fits(pole: complex, sigma: float, seed: int) -> Array:
-    _, Z = simulate(pole, sigma, seed)
+    _, Z = ringing(pole, sigma, seed)
     return Fits.one_by_one(lambda run: stls(Z[run, :, :2], Z[run, :, 2]), RUNS, 2).theta
 
 
@@ -75,7 +75,7 @@ def draw(frame: Frame, *, sigma: float, radius: float, frequency: float) -> None
     frame.legend += [*map(series, ("ls", "tls", "stls")), CIRCLE]
 
     pole, fine = radius * np.exp(1j * frequency), left.grid()
-    records, Z = simulate(pole, sigma, frame.seed)
+    records, Z = ringing(pole, sigma, frame.seed)
     left.draw(line("truth"), fine, (pole**fine).real)
     left.draw(mark("data", markersize=14), T, records[0])
     right.draw(CIRCLE, np.cos(np.linspace(0, 1.6)), np.sin(np.linspace(0, 1.6)))

@@ -6,8 +6,8 @@ from wtls_course.demos.controls import ladder, slider
 from wtls_course.demos.frame import Axis, Frame
 from wtls_course.demos.pens import hairline, line, mark
 from wtls_course.demos.widget import Demo
-from wtls_course.solvers import ls as least
-from wtls_course.solvers import tls as total
+from wtls_course.solvers.ls import ls
+from wtls_course.solvers.tls import tls as solve_tls
 
 X_TRUE = np.linspace(-2, 2, 25)
 X, Y = Axis("x", -5, 5), Axis("y", -3.5, 3.5)
@@ -45,7 +45,7 @@ def draw(frame: Frame, *, noise: float, turn: float, unit: float, slope: float) 
     x, y = (
         np.array([X_TRUE, slope * X_TRUE]) + noise * frame.rng().standard_normal((X_TRUE.size, 2)).T
     )
-    for panel, name, solve in ((left, "ls", least.ls), (right, "tls", total.tls)):
+    for panel, name, solve in ((left, "ls", ls), (right, "tls", solve_tls)):
         panel.curve(line("truth"), [0, slope])
         with frame.attempt(f"{name.upper()} slope", name):
             # The fit sees y in the new unit; the picture stays in the old one.

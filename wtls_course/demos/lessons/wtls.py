@@ -9,9 +9,10 @@ from wtls_course.demos.frame import Axis, Frame
 from wtls_course.demos.pens import hairline, line, mark, series
 from wtls_course.demos.widget import Demo
 from wtls_course.plots.shapes import Array, outline
-from wtls_course.solvers import ls
-from wtls_course.solvers import wtls as solver
+from wtls_course.solvers.ls import ls
 from wtls_course.solvers.noise import PerRow
+from wtls_course.solvers.wtls import linearise
+from wtls_course.solvers.wtls import wtls as solve_wtls
 
 # K. Pearson, Phil. Mag. 2 (1901) 559, with the weights of D. York, Can. J. Phys. 44 (1966) 1079.
 X = np.array([0, 0.9, 1.8, 2.6, 3.3, 4.4, 5.2, 6.1, 6.5, 7.4])
@@ -54,8 +55,8 @@ def solved(start: str, seed: int) -> tuple[Array, Array]:
         noise = np.sqrt([VAR_X, VAR_Y]) * np.random.default_rng(seed).standard_normal((2, 10))
         x, y = np.array([X, 5.48 - 0.48 * X]) + noise
     A = np.vander(x, 2, increasing=True)
-    first = STARTS[start] or ls.ls(A, y).theta
-    return np.column_stack([A, y]), solver.wtls(A, y, cov=NOISE, start=first).path
+    first = STARTS[start] or ls(A, y).theta
+    return np.column_stack([A, y]), solve_wtls(A, y, cov=NOISE, start=first).path
 
 
 def draw(frame: Frame, *, step: int, start: str) -> None:
@@ -70,7 +71,7 @@ def draw(frame: Frame, *, step: int, start: str) -> None:
 
     Z, path = solved(start, frame.seed)
     walked = path[np.minimum(np.arange(step + 1), len(path) - 1)]
-    at = solver.linearise(Z, NOISE, walked[-1])
+    at = linearise(Z, NOISE, walked[-1])
     points, corrected = Z[:, 1:], (Z + at.corrections)[:, 1:]
     circle = np.append(outline([0, 0], np.eye(2)), [[np.nan]] * 2, axis=1)
     left.draw(ERRORS, *(points.T[..., None] + np.sqrt([VAR_X, VAR_Y])[..., None] * circle[:, None]))
