@@ -17,7 +17,12 @@ from wtls_course import demos
 from wtls_course.demos.frame import Frame
 from wtls_course.demos.stage import HEIGHT, WIDTH, artist, place
 
-PRESSES, DRAG_SECONDS, MOVES = 15, 2, 1000
+PRESSES, DRAG_SECONDS, MOVES = 15, 3, 1000
+ROOT = str(Path(__file__).parents[1])
+PEER = """import sys
+sys.path.insert(0, {root!r})
+from benchmarks.demos import with_interact
+with_interact({lesson!r})"""
 
 # A picture counts once it has loaded and the browser starts the frame that paints it.
 WATCH = """() => {
@@ -124,47 +129,53 @@ def growth(lesson: str) -> int:
     return memory[1] - memory[0]
 
 
-def in_the_browser() -> Iterator[Row]:
-    root = Path(__file__).parents[1]
-    cells = [
-        f"%load_ext wtls_course\nimport sys\nsys.path.insert(0, {str(root)!r})\n"
-        "from benchmarks.demos import demos, with_interact"
-    ]
+def drag_row(work: str, rate: float, beside: str = "") -> Row:
+    return Row(work, f"{rate:.0f} frames/s", beside, "", "≥ 25", rate >= 25)
+
+
+def in_its_lesson(server: driver.Server, page, lesson: str) -> Iterator[Row]:
+    """The whole lesson is on the page, with its text and formulas, and the peer at its end."""
+    path = server.folder / f"{lesson}.ipynb"
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell(PEER.format(root=ROOT, lesson=lesson)))
+    nbformat.write(notebook, path)
+    server.open(page, path.name)
+    driver.run_all(page)
+    page.evaluate(WATCH)
+    times, rates = [], []
+    for widget in (page.locator(".wtls-demo").first, page.locator(".widget-interact")):
+        widget.evaluate("(widget) => widget.scrollIntoView()")
+        page.wait_for_timeout(1000)
+        slider = widget.get_by_role("slider").first
+        times.append(key_to_picture(page, slider))
+        rates.append(frames_a_second(page, slider))
+    server.stop_kernels()
+    yield faster(f"Demo {lesson}, key press to picture", times[0], "interact", times[1], 5)
+    yield drag_row(f"Demo {lesson}, drag", rates[0], f"interact: {rates[1]:.0f} frames/s")
+
+
+def on_slides(server: driver.Server, page) -> Iterator[Row]:
+    page.goto(server.address)
+    driver.wait_for_lecture(page)
+    page.evaluate(WATCH)
     for lesson in demos.GALLERY:
-        cells.append(f"demos.GALLERY[{lesson!r}]().add_class('kept-{lesson}')")
-        cells.append(f"with_interact({lesson!r}).add_class('interact-{lesson}')")
-    notebook = nbformat.v4.new_notebook(
-        cells=[nbformat.v4.new_code_cell(cell) for cell in cells],
-        metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
-    )
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        driver.serving("start", ".", folder=folder) as server,
-        driver.chromium() as browser,
-        driver.offline_page(browser) as page,
-    ):
-        nbformat.write(notebook, Path(folder, "demos.ipynb"))
-        server.open(page, "demos.ipynb")
-        driver.run_all(page)
-        page.evaluate(WATCH)
-        for lesson in demos.GALLERY:
-            times, rates = [], []
-            for way in ("kept", "interact"):
-                widget = page.locator(f".{way}-{lesson}")
-                widget.evaluate("(widget) => widget.scrollIntoView()")
-                page.wait_for_timeout(700)
-                slider = widget.get_by_role("slider").first
-                times.append(key_to_picture(page, slider))
-                rates.append(frames_a_second(page, slider))
-            yield faster(f"Demo {lesson}, key press to picture", times[0], "interact", times[1], 5)
-            ours, theirs = (f"{rate:.0f} frames/s" for rate in rates)
-            yield Row(
-                f"Demo {lesson}, drag", ours, f"interact: {theirs}", "", "≥ 25", rates[0] >= 25
-            )
+        page.keyboard.press("PageDown")
+        page.wait_for_timeout(1000)
+        slider = page.locator(".wtls-demo:visible").get_by_role("slider").first
+        yield drag_row(f"Demo {lesson}, drag on a slide", frames_a_second(page, slider))
 
 
 def rows() -> Iterator[Row]:
-    yield from in_the_browser()
+    with tempfile.TemporaryDirectory() as folder, driver.chromium() as browser:
+        with driver.serving("start", ".", folder=folder) as server:
+            for lesson in demos.GALLERY:
+                with driver.offline_page(browser) as page:
+                    yield from in_its_lesson(server, page, lesson)
+        with (
+            driver.serving("lecture", folder=folder) as server,
+            driver.offline_page(browser) as page,
+        ):
+            yield from on_slides(server, page)
     most = max(growth(lesson) for lesson in demos.GALLERY)
     yield Row(
         f"Demos, most memory gained over {MOVES:,} moves",
