@@ -44,8 +44,9 @@ def numbers(name: str, value: ArrayLike, *, allow_complex: bool = False) -> Arra
     if array.dtype.kind == "c" and not allow_complex:
         raise InputError(f"{name} is complex: give real numbers. Only ls and wls fit complex data.")
     array = array.astype(complex if array.dtype.kind == "c" else float, copy=False)
-    flat = array.ravel("K")  # its sum of squares clears all but suspect input in one pass
-    if not np.vdot(flat, flat).real < LARGEST**2 and (bad := ~(abs(array) < LARGEST)).any():
+    sizes = abs(array.ravel("K"))
+    if array.size and not sizes[sizes.argmax()] < LARGEST:  # argmax finds a NaN too
+        bad = ~(abs(array) < LARGEST)
         culprit = array[bad][0]
         if np.isfinite(culprit):
             raise InputError(
