@@ -206,7 +206,13 @@ def test_another_assignments_download_stores_nothing_and_is_named(room, tmp_path
     other = notebook(cell("markdown", "Because.", "explain", 1, solution=True))
     write(room.root / "source/ps2/roots.ipynb", other)
     write(room.root / "source/ps3/powers.ipynb", SOURCE)
-    with pytest.raises(ValueError, match=r"(?s)match ps2.*b\.ipynb: it is damaged"):
-        room.grade(zipped(tmp_path / "in.zip", {"a.ipynb": other, "b.ipynb": "{"}))
+    with pytest.raises(ValueError, match=r"(?s)match ps2.*b\?\.ipynb: it is damaged"):
+        room.grade(zipped(tmp_path / "in.zip", {"a.ipynb": other, "b\x1b.ipynb": "{"}))
     assert not (room.root / "submitted").exists()
     assert not room.sql("SELECT id FROM student")
+
+
+def test_if_nothing_can_be_stored_the_reason_is_given(room, tmp_path):
+    write(room.root / "submitted/a", "a file where the student's folder should be")
+    with pytest.raises(ValueError, match=r"a\.ipynb: it cannot be stored"):
+        room.grade(zipped(tmp_path / "in.zip", {"a.ipynb": room.answers()}))

@@ -1,6 +1,7 @@
 """Submissions to which stock nbgrader gives the wrong marks."""
 
 import copy
+import sys
 
 import pytest
 
@@ -70,6 +71,7 @@ def test_a_crash_in_a_cell_of_the_students_own_costs_nothing(room):
     assert "crashed the kernel" in room.feedback()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot interrupt a cell")
 def test_an_interrupted_cell_keeps_what_it_had_defined(room):
     work = room.answers(cube=RIGHT["cube"] + "\nimport time\ntime.sleep(1000)")
     assert room.outcome(work, timeout=2) == FULL

@@ -34,7 +34,7 @@ def test_a_term_without_fork_or_a_default_encoding(room):
     assert room.scores() == {"s": FULL | {"test-cube": 0, "why": None}}
     page = room.feedback()
     assert all(text in page for text in ("θ² ≥ 0", "<pre>χ²\nhi\n", "Student Öne"))
-    assert "shell.py" not in page  # as a warning would name it
+    assert "sandbox" not in page  # as a warning from our own code would
     assert "Öne" in (room.root / "grades.csv").read_text("utf-8-sig")
 
 

@@ -15,13 +15,22 @@ from pathlib import Path, PurePosixPath
 from ..course.files import Files, create, delete
 from .assignment import Assignment
 from .download import Bundle, sort_out
-from .entries import Entry, LeftOut, folder_entries, is_notebook, open_download, read_entries
+from .entries import (
+    Entry,
+    LeftOut,
+    folder_entries,
+    is_notebook,
+    listing,
+    open_download,
+    read_entries,
+)
 from .folder import LATE, TIMESTAMP, Course
 from .rebuild import DAMAGED, parse
 from .roster import Roster
 from .submission import choose, made_from
 
-_BAD_NAME = (errno.EEXIST, errno.EINVAL, errno.ENAMETOOLONG, errno.ENOTDIR)
+# Windows reports a path that is too long as one that does not exist.
+_BAD_NAME = (errno.ENOENT, errno.EEXIST, errno.EINVAL, errno.ENAMETOOLONG, errno.ENOTDIR)
 
 
 def collect(course: Course, assignment: Assignment, download: Path, roster: Roster) -> LeftOut:
@@ -49,12 +58,11 @@ def collect(course: Course, assignment: Assignment, download: Path, roster: Rost
                 )
         if not recognised:
             left_out += [(e.label, DAMAGED) for bundle, _ in usable for e in bundle.entries[:1]]
-            reasons = "".join(f"\n  {name}: {reason}" for name, reason in left_out[:20])
             other = _belongs_to(course, others, bundles)
             advice = f" Its notebooks match {other}: grade that instead." if other else ""
             raise ValueError(
                 f"{download} holds no submission to {assignment.name}, so nothing was stored."
-                f"{advice}{reasons}"
+                f"{advice}{listing(left_out)}"
             )
         roster.save()  # first, so that a second try gives everyone the same id
         for bundle, student in usable:

@@ -137,6 +137,16 @@ def read_entries(
     return files, labels
 
 
+def listing(left_out: LeftOut) -> str:
+    """The first few files that were left out, as lines to end an error with."""
+    return "".join("\n  " + printable(f"{name}: {reason}") for name, reason in left_out[:20])
+
+
+def printable(line: str) -> str:
+    """A line without a terminal's control codes, which a student could put in a file's name."""
+    return "".join(char if char.isprintable() else "?" for char in line)
+
+
 def is_notebook(name: str) -> bool:
     """Whether a file is named as a notebook, with any ending that a browser adds."""
     return name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))

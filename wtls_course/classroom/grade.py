@@ -18,6 +18,7 @@ from . import plan
 from .assignment import Assignment
 from .autograded import Outcome, read_outcome, write_autograded
 from .collect import collect
+from .entries import listing
 from .feedback import write_feedback
 from .folder import Course
 from .record import Ledger
@@ -75,7 +76,7 @@ def grade(
         if not students:
             raise ValueError(
                 f"nothing has been submitted for {assignment.name}. Name a zip or a folder of "
-                "submissions after the assignment."
+                f"submissions after the assignment.{listing(summary.left_out)}"
             )
         summary.names = {who: roster.label(who) for who in (*roster.people, *students)}
         done = itertools.count(1)

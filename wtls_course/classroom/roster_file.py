@@ -2,10 +2,11 @@
 
 import csv
 import io
+import locale
 import re
 from pathlib import Path
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from .person import Person, split_name
 
@@ -37,8 +38,8 @@ def read_roster(path: Path) -> tuple[list[Person], list[str]]:
     data = path.read_bytes()
     if data.startswith(_WORKBOOKS):
         raise ValueError(f"{path} is a workbook or a zip. Save the roster as CSV, and give that.")
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    text = str(charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=10).best())
+    encodings = ["utf-8", locale.getencoding(), "cp1252"]  # in turn, if there is no byte-order mark
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     try:
         tables = [
             list(csv.reader(io.StringIO(text, newline=None), delimiter=mark, skipinitialspace=True))
