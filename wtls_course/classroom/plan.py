@@ -17,7 +17,7 @@ from .run import Job
 from .sandbox import Setup
 from .workers import Result, Workers
 
-_IMPORT = re.compile(r"^\s*(?:import|from|%load_ext) +([\w.]+)", re.MULTILINE)
+_IMPORT = re.compile(r"^\s*(?:import|from|%load_ext) +([\w.]+)(?: +import +(\w+))?", re.MULTILINE)
 _LIST_MODULES = "print(*list(__import__('sys').modules))"
 
 
@@ -34,9 +34,20 @@ def setups(course: Course, assignment: Assignment, base: Setup) -> dict[str, Set
             kernel=kernel,
             readable=(*base.readable, *needed),
             hidden=(*base.hidden, *map(str, hidden)),
-            modules=() if kernel else tuple(_IMPORT.findall(code)),
+            modules=() if kernel else _imported(code),
         )
     return plans
+
+
+def _imported(code: str) -> tuple[str, ...]:
+    """A first guess at the modules that code needs. The rehearsal finds the rest.
+
+    Examples
+    --------
+    >>> _imported("import numpy as np; x = 1"), _imported("from scipy import linalg")
+    (('numpy',), ('scipy.linalg',))
+    """
+    return tuple(".".join(filter(None, names)) for names in _IMPORT.findall(code))
 
 
 def _kernel(master: Master) -> tuple[dict[str, Any] | None, list[str]]:

@@ -40,6 +40,11 @@ class Summary:
         return ", ".join(self.names[student] for student in students)
 
     @property
+    def graded(self) -> int:
+        """How many submissions have scores from this run, or kept from an earlier one."""
+        return self.run + self.unchanged
+
+    @property
     def groups(self) -> dict[str, list[str]]:
         """The students to look into, under a heading for each reason."""
         groups = {

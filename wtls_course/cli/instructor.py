@@ -1,5 +1,9 @@
 """An instructor's commands."""
 
+import importlib
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
@@ -8,10 +12,11 @@ from urllib.parse import quote
 
 import typer
 
-from .console import refusals
+from .console import no_garbage_collection, refusals
 from .launch import Browser, Port, announce
 
 if TYPE_CHECKING:
+    from ..classroom.folder import Course
     from ..classroom.report import Summary
 
 app = typer.Typer()
@@ -44,6 +49,22 @@ RosterFile = Annotated[
 ]
 
 
+@no_garbage_collection()
+def _import_nbgrader() -> None:
+    """Import nbgrader in a third of the usual time, before any of `classroom` does."""
+    # jsonschema spends a second on this optional checker of IRIs, which no schema here has.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    importlib.import_module("nbgrader")
+
+
+def _open(root: Path) -> "Course":
+    _import_nbgrader()
+    from ..classroom.folder import Course
+
+    with refusals():
+        return Course(root)
+
+
 @app.command()
 def init(
     directory: Annotated[Path, typer.Argument(metavar="DIR", file_okay=False)],
@@ -52,13 +73,13 @@ def init(
     ] = 0,
 ) -> None:
     """Make an instructor's nbgrader course folder. What is there already is kept."""
-    from ..classroom.folder import Course
+    _import_nbgrader()
     from ..classroom.init import add_example_class, exercises, init
 
     with refusals():
         added = init(directory)
         typer.echo(f"Exercises added to {directory / 'source'}: {len(added)}.")
-        course = Course(directory)
+        course = _open(directory)
         for name in exercises() if example_class else ():
             add_example_class(course, name, example_class)
             typer.echo(f"Released {name}, with {example_class} example submissions.")
@@ -69,12 +90,11 @@ def init(
 @app.command()
 def release(assignment: Assignment, course: CourseFolder = Path(), due: Due = None) -> None:
     """Write the students' copy of an assignment, as a folder and a zip."""
-    from ..classroom.folder import Course
+    folder = _open(course)
     from ..classroom.release import release
     from ..classroom.source import load
 
     with refusals():
-        folder = Course(course)
         for path in release(folder, load(folder, assignment), due):
             typer.echo(f"Wrote {path}")
 
@@ -107,40 +127,26 @@ def grade(
     force: Annotated[bool, typer.Option("--force", help="Run unchanged submissions too.")] = False,
 ) -> None:
     """Score submissions, write each student's feedback and report on the class."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    from ..classroom.folder import Course
+    folder = _open(course)
+    from ..classroom.entries import printable
     from ..classroom.grade import grade
     from ..classroom.sandbox import Setup
 
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    bar = Progress(
-        *columns,
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-        refresh_per_second=4,
-    )
+    readable = tuple(str(path.resolve()) for path in allow or ())
+    setup = Setup(timeout or folder.timeout, memory * 2**20, not unconfined, readable=readable)
     try:
-        with refusals(), bar:
-            task = bar.add_task("Grading", total=None)
-            folder = Course(course)
-            readable = tuple(str(path.resolve()) for path in allow or ())
+        with refusals(), _progress_bar() as progress:
             summary = grade(
                 folder,
                 assignment,
                 submissions,
                 roster_file=roster,
                 due=due,
-                setup=Setup(
-                    timeout or folder.timeout, memory * 2**20, not unconfined, readable=readable
-                ),
+                setup=setup,
                 jobs=jobs,
                 scheduler=scheduler,
                 force=force,
-                progress=lambda done, total: bar.update(task, completed=done, total=total),
+                progress=progress,
             )
     except KeyboardInterrupt:
         typer.echo(
@@ -148,19 +154,31 @@ def grade(
         )
         raise typer.Exit(130) from None
     for line in _describe(summary):
-        # A file's name is the student's to choose, and could hold a terminal's control codes.
-        typer.echo("".join(char if char.isprintable() else "?" for char in line))
+        typer.echo(printable(line))
     typer.echo(f"Feedback: {folder.root / folder.layout.feedback_directory}")
     typer.echo(f"Class report: {summary.report}")
-    if not summary.run + summary.unchanged:
+    if not summary.graded:
         raise typer.Exit(1)
 
 
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    shown = console.is_terminal
+    with Progress(
+        *columns, console=console, transient=True, disable=not shown, refresh_per_second=4
+    ) as bar:
+        task = bar.add_task("Grading", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
 def _describe(summary: "Summary") -> list[str]:
-    graded = summary.run + summary.unchanged
-    lines = [
-        f"{summary.assignment}: {graded} graded ({summary.run} run, {summary.unchanged} unchanged)."
-    ]
+    how = f"{summary.run} run, {summary.unchanged} unchanged"
+    lines = [f"{summary.assignment}: {summary.graded} graded ({how})."]
     if summary.standings:
         lines.append(f"Scores{' so far' if summary.pending else ''}: {summary.spread}.")
     for heading, students in summary.groups.items():
@@ -185,7 +203,7 @@ def mark(
     port: Port = None,
 ) -> None:
     """Open Formgrader, to mark written answers."""
-    from ..classroom.folder import Course
+    folder = _open(course)
     from ..classroom.formgrader import adapt
     from ..jupyter.server import serve
 
@@ -195,7 +213,6 @@ def mark(
         typer.echo("Marks are saved as you go. Run `grade` again to put them in the feedback.")
 
     with refusals():
-        folder = Course(course)
         page = "formgrader/gradebook" + (f"/{quote(folder.find(assignment))}" if assignment else "")
         serve(folder.root, page, port=port, browser=browser, formgrader=True, ready=ready)
 
@@ -209,11 +226,11 @@ def remove(
     ] = False,
 ) -> None:
     """Take a student out of the course. What they handed in is moved to superseded/."""
-    from ..classroom.folder import Course
+    folder = _open(course)
     from ..classroom.remove import remove
 
     with refusals():
-        for path in remove(Course(course), student, force=force):
+        for path in remove(folder, student, force=force):
             typer.echo(f"Kept {path}")
         typer.echo(f"Removed {student}. Run `grade` again to update the class reports.")
 
@@ -231,10 +248,10 @@ def export(
     roster: RosterFile = None,
 ) -> None:
     """Write the marks as a CSV, plain or for Canvas or Moodle to import."""
+    folder = _open(course)
     from ..classroom.export import export
-    from ..classroom.folder import Course
 
     with refusals():
         to = to or course / ("grades.csv" if format == Format.csv else f"grades-{format}.csv")
-        notes = export(Course(course), to, format, assignment=assignment, roster_file=roster)
+        notes = export(folder, to, format, assignment=assignment, roster_file=roster)
         typer.echo("\n".join([f"Wrote {to}", *notes]))

@@ -60,6 +60,8 @@ def _interpreter(module: str, confined: bool, stdin: int, stdout: int) -> "subpr
     environment = {k: v for k, v in os.environ.items() if not confined or k in _HARMLESS}
     # Submissions run side by side, so each gets one core.
     environment |= {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
+    # glibc would learn these itself, after a fork had paid for fresh pages for many arrays.
+    environment |= {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
     environment["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
     return subprocess.Popen(
         [sys.executable, "-P", "-c", f"from {__package__}.{module} import main; main()"],
