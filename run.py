@@ -46,6 +46,10 @@ def set_up(extra):
     install = [PYTHON, "-m", "pip", "install", "--editable", f".[{extra}]" if extra else "."]
     if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed: see above. Check the network and run this again.")
+    # The link to the kit is written in UTF-8, but Python 3.11 reads it in Windows' code
+    # page, and so loses a folder such as C:\Users\José. A relative path has no such letters.
+    for link in VENV.rglob("*wtls_course.pth"):
+        link.write_text(os.path.relpath(ROOT, link.parent), encoding="ascii")
     stamp.write_text(fingerprint(), encoding="utf-8")
 
 

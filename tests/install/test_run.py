@@ -17,12 +17,12 @@ build-backend = "hatchling.build"
 name = "wtls-course"
 version = "0"
 """
-MAIN = "import os, random, sys; print([sys.prefix, os.getcwd(), *sys.argv[1:]]); sys.exit(3)"
+MAIN = "import os, random, sys; print(ascii([sys.prefix, os.getcwd(), *sys.argv[1:]])); sys.exit(3)"
 
 
 @pytest.fixture
 def script(tmp_path):
-    clone = tmp_path / "a clone"
+    clone = tmp_path / "José's clone"
     (clone / "wtls_course").mkdir(parents=True)
     (clone / "wtls_course" / "__init__.py").touch()
     (clone / "wtls_course" / "__main__.py").write_text(MAIN, encoding="utf-8")
@@ -33,16 +33,18 @@ def script(tmp_path):
 def test_it_sets_up_once_passes_the_command_through_and_notices_a_change(script, tmp_path):
     def run():
         command = [sys.executable, script, "fit", "my data.csv"]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
 
     first = run()
     (tmp_path / "random.py").write_text("print('A file of the user ran.')", encoding="utf-8")
     second = run()
     expected = [str(script.with_name(".venv")), str(tmp_path), "fit", "my data.csv"]
-    assert first.stdout == second.stdout == f"{expected}\n"
+    assert first.stdout == second.stdout == f"{expected!a}\n"
     assert first.returncode == second.returncode == 3
     assert "Installing" in first.stderr
     assert second.stderr == ""
+    (link,) = script.parent.rglob("*wtls_course.pth")
+    assert link.read_bytes().isascii()  # or Python 3.11 misreads it on Windows
 
     script.with_name("pyproject.toml").write_text("[broken", encoding="utf-8")
     failed = run()
