@@ -13,6 +13,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
 from ..course import content, folder
+from ..course.files import walk
 from .server import OwnKernel
 
 # Sphinx's configuration, the front page and the outline of the API reference.
@@ -26,7 +27,7 @@ def build(target: Path, done: Callable[[str], None] = print) -> Path:
             "The site needs the kit's site extra. In the kit's folder, run "
             '`python run.py site`, or install it with `pip install ".[site]"`.'
         )
-    if target.exists() and any(target.iterdir()) and not (target / ".buildinfo").exists():
+    if target.exists() and any(walk(target)) and not (target / ".buildinfo").exists():
         raise ValueError(f"{target} holds files that are not a site: name a new or empty folder.")
     from sphinx.cmd.build import build_main
 
