@@ -1,6 +1,5 @@
 """Fit a user's own measurements."""
 
-import gc
 import json
 import warnings
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from .console import refusals
+from .console import no_garbage_collection, refusals
 
 app = typer.Typer()
 
@@ -19,19 +18,8 @@ def _reading(flag: str, metavar: str, text: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=text, rich_help_panel="Reading the file")
 
 
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """Save the fifth of a run that goes on searching freshly imported modules for cycles."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()  # or Python searches them at exit
-        gc.enable()
-
-
 @app.command()
-@_no_garbage_collection()
+@no_garbage_collection()
 def fit(
     file: Annotated[
         Path | None, typer.Argument(metavar="FILE", help="CSV, TSV, aligned text or .xlsx.")
