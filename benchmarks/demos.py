@@ -17,7 +17,9 @@ from wtls_course import demos
 from wtls_course.demos.frame import Frame
 from wtls_course.demos.stage import HEIGHT, WIDTH, artist, place
 
-PRESSES, DRAG_SECONDS, MOVES = 15, 3, 1000
+PRESSES, DRAG_SECONDS, MOVES = 17, 3, 1000
+SCREEN = {"width": 1280, "height": 720}
+REFRESH = 1000 / 60  # milliseconds
 ROOT = str(Path(__file__).parents[1])
 PEER = """import sys
 sys.path.insert(0, {root!r})
@@ -97,7 +99,8 @@ def key_to_picture(page, slider) -> float:
         page.evaluate(NEXT_PICTURE)
         page.keyboard.press("ArrowLeft" if press % 2 else "ArrowRight")
         times.append(page.evaluate("window.next") / 1000)
-        page.wait_for_timeout(100)
+        # A fixed wait would put every press at one point in the screen's refresh, unlike a finger.
+        page.wait_for_timeout(100 + REFRESH * press / PRESSES)
     return statistics.median(times[1:])
 
 
@@ -169,11 +172,11 @@ def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder, driver.chromium() as browser:
         with driver.serving("start", ".", folder=folder) as server:
             for lesson in demos.GALLERY:
-                with driver.offline_page(browser) as page:
+                with browser.new_page(viewport=SCREEN) as page:
                     yield from in_its_lesson(server, page, lesson)
         with (
             driver.serving("lecture", folder=folder) as server,
-            driver.offline_page(browser) as page,
+            browser.new_page(viewport=SCREEN) as page,
         ):
             yield from on_slides(server, page)
     most = max(growth(lesson) for lesson in demos.GALLERY)
