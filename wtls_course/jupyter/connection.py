@@ -22,9 +22,9 @@ class PromptConnection(ZMQChannelsWebsocketConnection):
         self.websocket_handler.set_nodelay(True)
         return super().connect()
 
-    def disconnect(self) -> None:
+    def disconnect(self) -> Any:
         self._forget_busy()
-        super().disconnect()
+        return super().disconnect()  # type: ignore[no-untyped-call]
 
     def handle_outgoing_message(self, stream: str, outgoing_msg: list[Any]) -> None:
         send = super().handle_outgoing_message
