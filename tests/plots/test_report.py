@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -35,6 +37,15 @@ def test_names_stay_text(tmp_path):
     data = wc.Measurements(X, Y, source="$a_$.csv", columns={"x": r"$\no$", "y": "US$ ^ CA$"})
     plot_fit(data, data.fit(method="ls"), tmp_path / "fit.svg")
     assert r"$\no$" in (tmp_path / "fit.svg").read_text(encoding="utf-8")
+
+
+def test_names_fall_back_on_the_fonts_that_are_installed(monkeypatch, caplog):
+    # Matplotlib's own STIX font stands in for a Chinese one: it has ⌢, which DejaVu Sans lacks.
+    monkeypatch.setattr("wtls_course.plots.report.CJK_FONTS", ("No Such Font", "STIXGeneral"))
+    data = wc.Measurements(X, Y, columns={"x": "⌢", "y": "y"})
+    with warnings.catch_warnings(action="error"):
+        fit_figure(data, data.fit(method="ls")).draw_without_rendering()
+    assert not caplog.records
 
 
 def test_a_notebook_gets_the_picture_with_alt_text(monkeypatch):

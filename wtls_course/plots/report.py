@@ -1,21 +1,28 @@
 """The figure that goes with a fit of someone's measurements."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 from numpy.typing import NDArray
 
 from wtls_course.measurements import Measurements
 from wtls_course.plots import marks
 from wtls_course.plots.figures import save, show
-from wtls_course.plots.theme import look, style
+from wtls_course.plots.theme import STYLE, look, style
 from wtls_course.solvers.result import Fit
 
 # More points than this only hide one another, and a million take minutes to draw.
 MOST_POINTS = 2000
 WORST_POINTS = 10  # More would look like a pattern in the residuals.
+# Chinese, Japanese and Korean, which the course's font lacks, on Windows, macOS and Linux.
+CJK_FONTS = (
+    *("Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS"),
+    *("Noto Sans CJK JP", "Droid Sans Fallback"),
+)
 
 
 def plot_fit(data: Measurements, fit: Fit, file: str | Path | None = None) -> None:
@@ -75,14 +82,20 @@ def fit_figure(data: Measurements, fit: Fit) -> Figure:
     name = f"{look(fit.method).label}, degree {len(fit.theta) - 1}"
     _draw_curve(top, fit.method, grid, curve, band, (name, "95% confidence band"))
     _draw_curve(bottom, fit.method, grid, 0 * curve, band - curve, (None, None))
-    # A $ in a column's name is not mathematics.
-    top.set_title(data.source, parse_math=False)
-    top.set_ylabel(data.y_label, parse_math=False)
-    bottom.set_xlabel(data.x_label, parse_math=False)
+    # A $ in a column's name is not mathematics, and some of the fonts have no bold.
+    text: dict[str, Any] = {"parse_math": False, "family": _fonts(), "weight": "normal"}
+    top.set_title(data.source, **text)
+    top.set_ylabel(data.y_label, **text)
+    bottom.set_xlabel(data.x_label, **text)
     bottom.set_ylabel("Residual")
     top.legend()
     fig.align_ylabels()
     return fig
+
+
+def _fonts() -> list[str]:
+    """Matplotlib takes each letter from the first that has it, and complains of absent ones."""
+    return [STYLE["font.family"], *filter(get_font_names().__contains__, CJK_FONTS)]
 
 
 def _draw_curve(
