@@ -38,6 +38,23 @@ def test_a_mark_in_formgrader_reaches_the_export_and_the_feedback(page, tmp_path
     assert page.title() != "ran"
 
 
+def test_resolve_lets_a_mark_stand_for_work_that_has_changed(page, tmp_path):
+    room = Class(tmp_path)
+    room.outcome(room.answers(why="Because."))
+    room.mark("s", "why", 2)
+    wide = code("import matplotlib.pyplot as plt\nplt.subplots(figsize=(30, 1));")
+    room.outcome(insert(room.answers(why="Because of the signs."), "cube", wide))
+    assert room.export()[0]["status"] == "pending"
+    with driver.serving("mark", "ps1", folder=tmp_path) as server:
+        page.goto(server.address)
+        page.get_by_role("link", name="powers").click()
+        page.get_by_role("link", name="Submission #1").click()
+        with page.expect_response(lambda response: response.request.method == "PUT"):
+            page.locator("button:visible", has_text="Resolve").click()
+        assert 0 < page.locator("#notebook img").bounding_box()["width"] <= 900
+    assert [(row["status"], row["score"]) for row in room.export()] == [("graded", "11")]
+
+
 def test_the_buttons_that_would_run_stock_nbgrader_name_the_command_instead(page, tmp_path):
     root, witness = tmp_path / "course", tmp_path / "ran"
     room = Class(root)

@@ -1,3 +1,5 @@
+import re
+import shutil
 from datetime import UTC, datetime
 
 import pytest
@@ -138,6 +140,19 @@ def test_a_new_download_supersedes_and_the_wrong_one_changes_nothing(room, tmp_p
     with pytest.raises(ValueError, match="holds no submission to ps1"):
         room.grade(zipped(tmp_path / "3.zip", {"s_1_12_ps2.ipynb": notebook(code("1"))}))
     assert room.scores() == {"s_1": FULL}
+
+
+def test_an_old_download_does_not_undo_a_resubmission(room, tmp_path):
+    first = zipped(tmp_path / "1.zip", {"s.ipynb": room.answers(**WRONG)})
+    assert not room.grade(first).replaced
+    write(tmp_path / "s.ipynb", room.answers())
+    assert room.grade(tmp_path / "s.ipynb").replaced == ["s"]
+    [(student, reason)] = room.grade(first).left_out
+    assert room.scores() == {"s": FULL}
+
+    shutil.rmtree(re.search("delete (.*) and grade", reason)[1])
+    assert room.grade(first).replaced == [student]
+    assert room.scores() == {"s": FULL | {"test-cube": 0}}
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def test_after_ctrl_c_or_a_kill_the_same_command_finishes_the_job(room, tmp_path
 
 
 def test_a_stop_at_every_write_of_a_resubmission_loses_nothing(room, tmp_path, monkeypatch):
-    versions = [room.answers(why="One."), room.answers(why="Two.", cube="")]
+    versions = [room.answers(why=f"Try {i}.", **{"cube": ""} if i % 2 else {}) for i in range(8)]
     expected = [FULL | {"why": None}, FULL | {"why": None, "test-cube": 0}]
     downloads = [zipped(tmp_path / f"{i}.zip", {"s.ipynb": v}) for i, v in enumerate(versions)]
     room.grade(downloads[0])
@@ -88,13 +88,13 @@ def test_a_stop_at_every_write_of_a_resubmission_loses_nothing(room, tmp_path, m
     ]:
         monkeypatch.setattr(owner, name, stopping(getattr(owner, name)))
     for step in range(1, 8):
-        left[0], turn = step, step % 2
+        left[0] = step
         with pytest.raises(KeyboardInterrupt):
-            room.grade(downloads[turn])
+            room.grade(downloads[step])
         assert room.scores()["s"] in expected
-        assert room.grade(downloads[turn]).recheck == ["s"]
-        assert room.scores()["s"] == expected[turn]
-        assert ["One.", "Two."][turn] in room.feedback() and "Kept." in room.feedback()
+        assert room.grade(downloads[step]).recheck == ["s"]
+        assert room.scores()["s"] == expected[step % 2]
+        assert f"Try {step}." in room.feedback() and "Kept." in room.feedback()
         room.mark("s", "why", 3, "Kept.")
 
 

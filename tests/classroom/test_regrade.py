@@ -36,12 +36,24 @@ def test_a_corrected_test_reruns_everyone_and_keeps_what_a_person_entered(room):
     assert "Say <em>which</em> signs." in room.feedback()
 
 
-def test_a_mark_for_an_answer_that_then_changes_is_kept_and_flagged(room):
+def test_a_mark_for_an_answer_that_then_changes_is_kept_but_not_handed_on(room):
     room.outcome(room.answers(why="Because."))
     room.mark("s", "why", 1)
     room.submit("s", room.answers(why="Because signs cancel."))
     assert room.grade().recheck == room.grade().recheck == ["s"]
+    [row] = room.export()
+    assert (row["status"], row["score"], row["raw_score"]) == ("pending", "", "10")
+    assert "To be marked again" in room.feedback()
+    room.mark("s", "why", 1)
     assert room.export()[0]["score"] == "10"
+
+
+def test_an_adjusted_score_is_pending_once_the_code_scores_otherwise(room):
+    room.outcome(room.answers(cube=""))
+    room.mark("s", "test-cube", 1)
+    assert room.export()[0]["score"] == "7"
+    room.outcome(room.answers())
+    assert room.export("moodle")[0]["ps1"] == ""
 
 
 def test_a_marked_question_cannot_be_deleted(room):

@@ -78,6 +78,13 @@ def test_from_canvas_and_back(room, tmp_path, early):
     ]
 
 
+def test_an_assignment_that_canvas_has_under_another_name_is_pointed_out(room, tmp_path):
+    room.outcome(room.answers())
+    for title, told in (("PS 1", False), ("Week 1", True)):
+        room.export("canvas", roster_file=write(tmp_path / "r.csv", CANVAS.replace("PS 1", title)))
+        assert any("Canvas will ask" in note for note in room.notes) == told
+
+
 @pytest.mark.parametrize("early", [True, False], ids=["with grade", "with export"])
 def test_moodle_namesakes_are_told_apart_by_the_worksheet(room, tmp_path, early):
     roster = {"roster_file": write(tmp_path / "r.csv", WORKSHEET)}

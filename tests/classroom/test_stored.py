@@ -53,7 +53,7 @@ def test_a_new_download_is_matched_to_the_roster_and_to_what_was_marked(root, tm
     assert "Changed since it was marked (1): Student Öne (s001)" in summary
     command("export", "--course", root)
     assert [(row["raw_score"], row["status"]) for row in rows(root / "grades.csv")] == [
-        ("22.5", "graded"),
+        ("22.5", "pending"),
         ("0", "graded"),
         ("20", "pending"),
     ]

@@ -1,6 +1,7 @@
 """Put a download into `submitted`.
 
-What is handed in is stored byte for byte. An earlier submission is moved to `superseded`.
+What is handed in is stored byte for byte. An earlier submission is moved to `superseded`, and does
+not come back when its download is graded again.
 """
 
 import errno
@@ -31,10 +32,16 @@ from .submission import choose, made_from
 
 # Windows reports a path that is too long as one that does not exist.
 _BAD_NAME = (errno.ENOENT, errno.EEXIST, errno.EINVAL, errno.ENAMETOOLONG, errno.ENOTDIR)
+_OUTDATED = (
+    "this download's version was replaced before, so the one in submitted stands. To go back to "
+    "it, delete {} and grade this download again"
+)
 
 
-def collect(course: Course, assignment: Assignment, download: Path, roster: Roster) -> LeftOut:
-    """Store each student's files from a zip or folder, and list those that were not stored."""
+def collect(
+    course: Course, assignment: Assignment, download: Path, roster: Roster
+) -> tuple[LeftOut, list[str]]:
+    """Store each student's files. List those that were not stored, and whose work was replaced."""
     if course.root.is_relative_to(download.resolve()):
         raise ValueError(f"{download} holds the course itself. Give the submissions alone.")
     others = set(course.assignments()) - {assignment.name}
@@ -65,15 +72,16 @@ def collect(course: Course, assignment: Assignment, download: Path, roster: Rost
                 f"{advice}{listing(left_out)}"
             )
         roster.save()  # first, so that a second try gives everyone the same id
+        replaced: list[str] = []
         for bundle, student in usable:
             files, _ = _unpack(bundle, assignment)
             if bundle.person.late or student in roster.late:
                 files[LATE] = b"The learning platform flagged this submission as late.\n"
             try:
-                left_out += _store(course, assignment.name, student, files)
+                left_out += _store(course, assignment.name, student, files, replaced)
             except (OSError, UnicodeError) as error:
                 left_out += [(e.label, f"it cannot be stored ({error})") for e in bundle.entries]
-    return left_out
+    return left_out, replaced
 
 
 def _belongs_to(course: Course, assignments: Iterable[str], bundles: list[Bundle]) -> str | None:
@@ -129,10 +137,11 @@ def _latest(entries: list[Entry]) -> tuple[list[Entry], LeftOut]:
     return [entry for entry in entries if entry not in old], replaced
 
 
-def _store(course: Course, assignment: str, student: str, files: Files) -> LeftOut:
-    """Make `files` a student's submission, and list those that this system cannot hold."""
+def _store(
+    course: Course, assignment: str, student: str, files: Files, replaced: list[str]
+) -> LeftOut:
+    """Make `files` a student's submission, and list what was not taken."""
     folder = course.path("submitted", assignment, student)
-    old = read_entries(folder_entries(folder), [])[0] if folder.is_dir() else None
     draft = folder.with_name(f".{folder.name}.part")
     delete(draft)
     left_out, new = [], {}
@@ -145,14 +154,24 @@ def _store(course: Course, assignment: str, student: str, files: Files) -> LeftO
                 if not new or error.errno not in _BAD_NAME:
                     raise
                 left_out.append((f"{student}/{name}", f"it cannot be stored ({error.strerror})"))
-        if old is not None:
-            if old | new == old and old.keys() - new.keys() <= {LATE, TIMESTAMP}:
+        if folder.is_dir():
+            if _holds(folder, new):
                 return left_out
+            shelf = course.path("superseded", assignment, student)
+            if copies := [str(path) for path in sorted(shelf.glob("*")) if _holds(path, new)]:
+                return [(student, _OUTDATED.format(" and ".join(copies)))]
             shelve(course, assignment, student)
+            replaced.append(student)
         draft.rename(folder)
     finally:
         delete(draft)
     return left_out
+
+
+def _holds(folder: Path, files: Files) -> bool:
+    """Whether a stored submission is `files`, apart from the course's own records."""
+    stored = read_entries(folder_entries(folder), [])[0] if folder.is_dir() else {}
+    return stored | files == stored and stored.keys() - files.keys() <= {LATE, TIMESTAMP}
 
 
 def shelve(course: Course, assignment: str, student: str) -> Path:

@@ -77,6 +77,14 @@ def export(
         for column in columns
         if (count := sum(bool(standing.pending) for standing in column.standings.values()))
     ]
+    notes += [
+        f"{column.name}: the roster has no column of this name, so Canvas will ask which "
+        "assignment it is."
+        for column in columns
+        if style == "canvas"
+        and roster.stored["columns"]
+        and not _canvas_heading(column.name, roster)
+    ]
     unknown = [
         person.id
         for person in roster.people.values()
@@ -126,12 +134,7 @@ def _plain(columns: list[Column], roster: Roster, course: Course) -> Iterator[Ro
 
 
 def _canvas(columns: list[Column], roster: Roster, course: Course) -> Iterator[Row]:
-    def letters(title: str) -> str:
-        return re.sub(r" \(\d+\)$|\W|_", "", title).casefold()
-
-    # With its id in the heading, Canvas fills the assignment that it has; otherwise it asks.
-    known = {letters(heading): heading for heading in roster.stored["columns"]}
-    headings = [known.get(letters(column.name), column.name) for column in columns]
+    headings = [_canvas_heading(column.name, roster) or column.name for column in columns]
     yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *headings]
     yield ["Points Possible", "", "", "", "", *(column.points for column in columns)]
     for person in roster.people.values():
@@ -139,6 +142,16 @@ def _canvas(columns: list[Column], roster: Roster, course: Course) -> Iterator[R
         row: Row = [extra.get("name") or _sortable(person), person.lms, person.sis]
         row += [extra.get(key, "") for key in ("login", "section")]
         yield row + [column.final(person.id) for column in columns]
+
+
+def _canvas_heading(assignment: str, roster: Roster) -> str | None:
+    """With its id in the heading, Canvas fills the assignment that it has; otherwise it asks."""
+
+    def letters(title: str) -> str:
+        return re.sub(r" \(\d+\)$|\W|_", "", title).casefold()
+
+    known: dict[str, str] = {letters(heading): heading for heading in roster.stored["columns"]}
+    return known.get(letters(assignment))
 
 
 def _sortable(person: Person) -> str:

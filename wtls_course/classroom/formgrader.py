@@ -18,6 +18,7 @@ from .assignment import CHECK
 _NO_MATHJAX = """{% macro mathjax(url="") %}<script>
 var MathJax = {Hub: {Startup: {signal: {Interest: (tell) => tell(["End"])}}}};
 </script>{% endmacro %}"""
+_FIT_PICTURES = "<style>#notebook img {max-width: min(100%, 900px); height: auto}</style>"
 _HEADING = '<span class="nbgrader-label"><code>'
 _SUBMISSIONS = "manage_submissions.tpl"
 
@@ -52,7 +53,7 @@ class _Exporter(HTMLExporter):
         page, resources = super().from_notebook_node(nb, resources | names, **options)
         if has_checks(Path(resources["metadata"]["path"])):  # name tests as the feedback does
             page = page.replace(f"{_HEADING}{CHECK}", f"Test: {_HEADING}")
-        return page, resources
+        return page.replace("</head>", f"{_FIT_PICTURES}</head>", 1), resources
 
 
 def adapt() -> None:

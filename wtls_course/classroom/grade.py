@@ -70,7 +70,7 @@ def grade(
         if roster_file:
             roster.read(roster_file)
         if download and download.resolve() != course.root / course.layout.submitted_directory:
-            summary.left_out += collect(course, assignment, download, roster)
+            summary.left_out, summary.replaced = collect(course, assignment, download, roster)
             setup = replace(setup, hidden=(*setup.hidden, str(download.resolve())))
         students = course.students(assignment.name)
         if not students:

@@ -19,7 +19,7 @@ CellKey = tuple[str, str]  # the notebook's name and the cell's nbgrader id
 
 @dataclass(frozen=True)
 class Mark:
-    """The mark for a cell. `recheck` means that the work has changed since a person marked it."""
+    """The mark for a cell. `recheck` means pending again, since the marked work has changed."""
 
     score: float
     points: float
@@ -214,10 +214,9 @@ class Ledger:
         ):
             key, points = cells[row.cell_id]
             by_hand = row.manual_score is not None
-            pending = not by_hand and row.auto_score is None
-            standings[row.student_id].marks[key] = Mark(
-                row.score, points, pending, by_hand and row.needs_manual_grade
-            )
+            pending = row.needs_manual_grade if by_hand else row.auto_score is None
+            mark = Mark(row.score, points, pending, recheck=by_hand and pending)
+            standings[row.student_id].marks[key] = mark
         return standings
 
     def current(self, assignment: str) -> tuple[dict[str, Standing], list[str]]:

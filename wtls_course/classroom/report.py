@@ -27,6 +27,7 @@ class Summary:
     standings: dict[str, Standing] = field(default_factory=dict)
     mistakes: Counter[tuple[CellKey, str]] = field(default_factory=Counter)
     left_out: list[tuple[str, str]] = field(default_factory=list)
+    replaced: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     unusable: list[str] = field(default_factory=list)
     strangers: list[str] = field(default_factory=list)
@@ -48,6 +49,7 @@ class Summary:
     def groups(self) -> dict[str, list[str]]:
         """The students to look into, under a heading for each reason."""
         groups = {
+            "Earlier submission moved to superseded": self.replaced,
             "Score went down in this run": [who for who, step in self.moved.items() if step < 0],
             "Score went up in this run": [who for who, step in self.moved.items() if step > 0],
             "Late": [who for who, standing in self.standings.items() if standing.late],
@@ -129,6 +131,6 @@ def _task(key: CellKey, label: str, summary: Summary) -> dict[str, Any]:
         "waiting": [
             summary.names[who] + (" (changed since it was marked)" if mark.recheck else "")
             for who, mark in marks.items()
-            if mark.pending or mark.recheck
+            if mark.pending
         ],
     }
