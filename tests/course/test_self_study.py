@@ -7,7 +7,7 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
-from wtls_course.checks import CheckFailed, Exercise
+from wtls_course.checks import CheckFailed, Exercise, check
 from wtls_course.cli import app
 from wtls_course.course import tutor
 from wtls_course.course.answers import fill, slips
@@ -57,6 +57,13 @@ def test_checks_in_the_notebook_feed_the_progress_table(path, tmp_path):
     assert list(table.exercises[NAME].values())[:3] == ["passed", "blank", "failed"]
     assert f'href="exercises/{NAME}/{NAME}.ipynb"' in table._repr_html_()
     assert "1 of 6" in str(table)
+
+
+def test_a_check_before_its_function_has_been_run_costs_no_progress(path, tmp_path):
+    run_check(answered(path), "cost")
+    with pytest.raises(CheckFailed):
+        exec("check('cost')", {"check": check})
+    assert progress(tmp_path).summary.startswith("1 of 6")
 
 
 def test_a_renamed_exercise_keeps_its_progress_and_its_link(path, tmp_path, monkeypatch):

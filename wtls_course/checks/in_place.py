@@ -38,9 +38,11 @@ def check(name: str, *, hidden: bool = False) -> None:
     exercise = Exercise.load(_source_of(folder) if hidden else folder, hidden=hidden)
     task = exercise.task(name)
     calls = [case.arguments for case in task.cases]
-    verdict = judge(task, attempt(sys._getframe(1).f_globals, name, calls))
+    namespace = sys._getframe(1).f_globals
+    verdict = judge(task, attempt(namespace, name, calls))
     getattr(builtins, "display", print)(verdict)  # IPython makes `display` a built-in.
-    if exercise.self_study:
+    # After a restart the answer is still there, though its cell has not been run.
+    if exercise.self_study and name in namespace:
         record(folder, [verdict])
     if not verdict.passed:
         raise CheckFailed(f"Not passed yet. For a hint, run  %hint {name}")
