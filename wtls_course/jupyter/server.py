@@ -103,12 +103,17 @@ def serve(
         server.initialize(
             [f"--{name}={value}" for name, value in options.items()], starter_extension=LabApp.name
         )
-        # Closing the terminal stops the server as Ctrl-C does, so that the caller can tidy up.
-        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-            signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))
+        _stop_tidily()
         server.web_app.settings["page_config_hook"] = configure_page
         server.io_loop.add_callback(lambda: ready(f"{server.connection_url}{page}?token={token}"))
         server.start()
+
+
+def _stop_tidily() -> None:
+    """Have Ctrl-C, or closing the terminal, stop the kernels and then return to the caller."""
+    for number in [signal.SIGINT] if sys.platform == "win32" else [signal.SIGINT, signal.SIGHUP]:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.getsignal(signal.SIGTERM))
 
 
 def _name(kind: type) -> str:

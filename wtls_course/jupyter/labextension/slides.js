@@ -28,6 +28,15 @@ function showsOnlyOutput(model) {
   return /^%(demo|load_ext) |\bplots\.show\(/m.test(model.sharedModel.getSource());
 }
 
+/** Slides hide the mark of unsaved work, and Jupyter's own saving waits two minutes. */
+function saveAtEachPause(context) {
+  let timer;
+  context.model.contentChanged.connect(() => {
+    clearTimeout(timer);
+    timer = setTimeout(() => context.isDisposed || context.save(), 1000);
+  });
+}
+
 // The slide that each notebook was left at, and the notebooks that a lecture has run.
 const places = new WeakMap();
 const started = new WeakSet();
@@ -155,6 +164,7 @@ export default async (use) => {
     // After a reload, the tabs behind this one are restored too. They wait until they are shown.
     if (!panel.isVisible || started.has(panel)) return;
     started.add(panel);
+    saveAtEachPause(panel.context);
     const { status, bar } = present(panel);
     status.textContent = "Running…";
     await panel.sessionContext.ready;
