@@ -97,7 +97,7 @@ def _cost() -> Iterator[Row]:
     samples = [TABLE_I.sample(rng=seed) for seed in range(50)]
     ours, theirs = seconds(
         lambda: [TABLE_I.fit(sample, "ml") for sample in samples],
-        lambda: [with_odrpack(sample, TABLE_I) for sample in samples],
+        lambda: [with_odrpack(s, TABLE_I.sigma_x, TABLE_I.sigma_y) for s in samples],
     )
     yield faster("`ml` on Table I", ours / len(samples), "odrpack", theirs / len(samples), 1)
 
