@@ -3,6 +3,7 @@
 import io
 import threading
 from functools import partial
+from urllib.request import urlopen
 
 import matplotlib as mpl
 import numpy as np
@@ -32,9 +33,14 @@ def toy(work=None):
     return Demo(draw, controls=controls, presets={"Both": {"a": 2, "b": 3}}, alt="A dot.")
 
 
+def shown(demo):
+    value = bytes(demo.image.value)
+    return Image.open(urlopen(value.decode()) if demo.image.format == "url" else io.BytesIO(value))
+
+
 def orange_dot(demo):
     """Where the dot is, in the panel's own units."""
-    image = Image.open(io.BytesIO(demo.image.value))
+    image = shown(demo)
     rows, columns = np.nonzero(abs(np.asarray(image, float) - (213, 94, 0)).max(axis=2) < 30)
     x, y = np.array([columns.mean(), image.height - rows.mean()]) * stage.WIDTH / image.width
     return (
@@ -46,8 +52,8 @@ def orange_dot(demo):
 def test_a_move_is_quick_at_once_and_sharp_at_rest_with_no_trace_of_the_last():
     demo, sent, rested = toy(), [], threading.Event()
 
-    def record(change):
-        sent.append((Image.open(io.BytesIO(change.new)), orange_dot(demo)))
+    def record(_):
+        sent.append((shown(demo), orange_dot(demo)))
         if demo.image.format == "png":
             rested.set()
 
@@ -82,15 +88,15 @@ def test_slow_work_holds_up_no_move_and_never_overwrites_a_newer_one():
         done.append(a)
         return 10 * a
 
-    demo, shown = toy(work), []
+    demo, texts = toy(work), []
     demo.controls["a"].value = 2
     assert started.wait(60)
     demo.set(a=3).set(a=4)
     assert (demo.frame.readout, done) == ({"a": 4}, [1])
-    demo.text.observe(lambda change: shown.append(change.new), "value")
+    demo.text.observe(lambda change: texts.append(change.new), "value")
     release.set()
     assert demo.settle().frame.readout == {"a": 4, "slow": 40}
-    assert (done, shown) == ([1, 2, 4], [demo.frame.html()])
+    assert (done, texts) == ([1, 2, 4], [demo.frame.html()])
     np.testing.assert_allclose(orange_dot(demo), (4, 5), atol=0.05)
 
 
