@@ -72,7 +72,7 @@ def test_the_keys_turn_slides_and_fragments(hall, page):
     page.get_by_role("heading", name="Too wide").hover()
     page.mouse.wheel(0, -5000)
     expect(page.get_by_text("An aside").last).to_be_visible()
-    page.get_by_role("button", name="Slides").click()
+    page.get_by_text("Slides", exact=True).click()
     assert shown(page)[:2] == ["Too", "wide"]
 
 
