@@ -12,8 +12,8 @@ GRACE = 0.2
 class PromptConnection(ZMQChannelsWebsocketConnection):
     """Sends each message at once, but does not report a widget's brief spells of work.
 
-    Nagle's algorithm holds a drag to 16 frames a second. And JupyterLab answers each change between
-    busy and idle by repainting its toolbar, status bar and icon, which costs more than a picture.
+    Nagle's algorithm keeps a drag under 20 frames a second. And each change between busy and idle
+    has JupyterLab repaint its toolbar, status bar and icon, which costs more than a picture.
     """
 
     _busy: TimerHandle | None = None

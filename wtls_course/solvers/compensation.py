@@ -123,10 +123,8 @@ def residual_variance(points: Points, theta: Array) -> tuple[Array, Array]:
 def _terms(G: Array) -> Array:
     """The matrix for each power of σx², given G[j, k] = E[x*ʲ⁺ᵏ]; and a blank one for y."""
     degree = G.shape[-1]
-    D, matrices = (
-        _derivatives(degree),
-        np.zeros((*G.shape[:-2], degree + 1, degree + 2, degree + 2)),
-    )
+    D = _derivatives(degree)
+    matrices = np.zeros((*G.shape[:-2], degree + 1, degree + 2, degree + 2))
     matrices[..., :-1, :-1, :-1] = D.mT @ G[..., None, :, :] @ D
     return matrices
 
